@@ -1,0 +1,33 @@
+"""The `twinsay` command. Results go to standard output, progress and logs to standard error."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import ask, knowledge
+from bot.settings import load_settings
+from kb.errors import UserError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(ask.ask)
+app.add_typer(knowledge.app, name="kb")
+
+
+@app.callback()
+def configure(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(help="The installation's data folder.")] = None,
+    model: Annotated[str | None, typer.Option(help="A Hugging Face name or a folder.")] = None,
+    decoding: Annotated[str | None, typer.Option(help="counterfactual, paper or plain.")] = None,
+) -> None:
+    """A Telegram bot that answers from your knowledge base, on a local language model."""
+    context.obj = load_settings(home=home, model=model, decoding=decoding)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"twinsay: {error}")

@@ -1,0 +1,1 @@
+"""Dialogue in, reply and trace out. Holds no conversation state."""

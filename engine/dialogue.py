@@ -1,0 +1,79 @@
+"""What goes into the engine and what comes out. All of it is plain data, and importing it loads no model."""
+
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+from kb.text import HAN, words
+
+Language = Literal["en", "zh"]
+Outcome = Literal["answered", "declined", "clarify", "chat"]
+
+MAX_QUESTION_CHARS = 4096
+MAX_HISTORY = 20  # exchanges
+
+
+class Exchange(BaseModel, frozen=True):
+    question: str
+    reply: str
+    about: tuple[int, ...] = ()  # `Reply.about` of that turn, where it is known
+
+
+class Question(BaseModel, frozen=True):
+    text: str
+    history: tuple[Exchange, ...] = ()
+    language: Language = "en"
+
+
+class Evidence(BaseModel, frozen=True):
+    """A fact as it is stored, or a sentence of an abstract."""
+
+    subject: str
+    property: str
+    value: str
+    subject_id: str
+    value_id: str | None
+    source: str
+
+
+class Reference(BaseModel, frozen=True):
+    """Whom a word that is no name was taken to mean. `word` is empty where the question left its subject out."""
+
+    word: str
+    entity: str
+
+
+class Choice(BaseModel, frozen=True):
+    """One reading of an ambiguous question: a button's label, and the message that pressing it sends."""
+
+    label: str
+    message: str
+
+
+class Reply(BaseModel, frozen=True):
+    text: str
+    outcome: Outcome
+    wording: Literal["model", "fallback"] = "fallback"
+    facts: tuple[Evidence, ...] = ()
+    references: tuple[Reference, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    about: tuple[int, ...] = ()
+    changed_tokens: int = 0
+    seconds: float = 0.0
+    trace: dict[str, Any] = {}
+
+
+class Answerer(Protocol):
+    async def answer(self, question: Question) -> Reply: ...
+
+
+def language_of(text: str, default: Language = "en") -> Language:
+    """The language that a message is written in. A name in the other script does not change it."""
+    found = [word.folded for word in words(text)]
+    han = sum(bool(HAN.match(word)) for word in found)
+    if han and not ({"what", "who", "where", "when", "which", "how", "is", "was", "about", "does", "did"} & {*found}):
+        return "zh"
+    latin = sum(word.isascii() and word.isalpha() for word in found)
+    if han:
+        return "zh" if any(mark in text for mark in "吗嗎呢哪谁誰什") else "en"
+    return "en" if latin else default

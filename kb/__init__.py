@@ -1,0 +1,1 @@
+"""Entities, facts, abstracts and concepts: storage, look-up and importers."""

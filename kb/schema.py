@@ -1,0 +1,108 @@
+"""XLore's model as tables. Instances, concepts and properties are all entities, so all have names and abstracts.
+
+Every key begins with the source, and look-ups have tables of their own in place of secondary indexes. So an import
+only appends, in key order and in short transactions, to rows that nobody sees until the source goes live.
+"""
+
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, MetaData, SmallInteger, Table, Text
+
+metadata = MetaData()
+
+
+class SourceState(StrEnum):
+    LOADING = "loading"
+    LIVE = "live"
+    ABANDONED = "abandoned"
+    RETIRED = "retired"
+
+
+class Naming(IntEnum):
+    """How a name points to an entity, the surest first."""
+
+    LABEL = 0
+    ALIAS = 1
+    SURNAME = 2
+
+
+sources = Table(
+    "kb_source",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("touched_at", DateTime, nullable=False, comment="UTC"),
+    Column("entities", Integer, nullable=False),
+    Column("facts", Integer, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+
+def _of_source(name: str, *columns: Column[Any]) -> Table:
+    return Table(name, metadata, Column("source_id", Integer, primary_key=True), *columns, sqlite_with_rowid=False)
+
+
+entities = _of_source(
+    "kb_entity",
+    Column("id", BigInteger, primary_key=True),
+    Column("key", Text, nullable=False, comment="The source's own id"),
+    Column("weight", Integer, nullable=False, comment="How many facts it is in"),
+)
+properties = _of_source(
+    "kb_property",
+    Column("id", BigInteger, primary_key=True),
+    Column("uses", Integer, nullable=False),
+)
+names = _of_source(
+    "kb_name",
+    Column("entity_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("is_label", Boolean, nullable=False),
+)
+abstracts = _of_source(
+    "kb_abstract",
+    Column("entity_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("is_description", Boolean, nullable=False, comment="A phrase that tells namesakes apart"),
+)
+facts = _of_source(
+    "kb_fact",
+    Column("subject_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("property_id", BigInteger, nullable=False),
+    Column("kind", SmallInteger, nullable=False),
+    Column("value_id", BigInteger),
+    Column("text", Text),
+    Column("qualifier", Text, nullable=False, comment="A text's language or a quantity's unit"),
+)
+
+name_keys = _of_source(
+    "kb_name_key",
+    Column("key", Text, primary_key=True),
+    Column("entity_id", BigInteger, primary_key=True),
+    Column("naming", SmallInteger, nullable=False),
+    Column("weight", Integer, nullable=False),
+)
+# Rank comes before property, so that a few facts of each property are one short scan, even for "human".
+backlinks = _of_source(
+    "kb_backlink",
+    Column("value_id", BigInteger, primary_key=True),
+    Column("rank", Integer, primary_key=True, comment="From 1, the weightiest subject first"),
+    Column("property_id", BigInteger, primary_key=True),
+    Column("subject_id", BigInteger, nullable=False),
+    Column("total", Integer, nullable=False),
+)
+postings = _of_source(
+    "kb_posting",
+    Column("term", Text, primary_key=True),
+    Column("entity_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+)
+
+SOURCE_TABLES = (entities, properties, names, abstracts, facts, name_keys, backlinks, postings)
