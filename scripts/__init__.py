@@ -1,0 +1,1 @@
+"""Developer scripts. Run them from the repository root, as `python -m scripts.NAME`."""
