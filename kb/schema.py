@@ -24,7 +24,7 @@ class Naming(IntEnum):
 
     LABEL = 0
     ALIAS = 1
-    SURNAME = 2
+    PART = 2  # a surname, or what a label holds in brackets
 
 
 sources = Table(

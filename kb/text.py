@@ -62,7 +62,9 @@ def stem(word: str) -> str:
 def terms(text: str) -> list[str]:
     """What passages are searched by: stems, and pairs of neighbouring Han characters."""
     found = words(text)
-    pairs = [a.folded + b.folded for a, b in pairwise(found) if a.end == b.start and HAN.match(a[0]) and HAN.match(b[0])]
+    pairs = [
+        a.folded + b.folded for a, b in pairwise(found) if a.end == b.start and HAN.match(a[0]) and HAN.match(b[0])
+    ]
     return [stem(word.folded) for word in found if not HAN.match(word.folded)] + pairs
 
 

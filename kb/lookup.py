@@ -1,0 +1,152 @@
+"""Reads knowledge. No query here costs more on a larger knowledge base, or on a hub such as "human"."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, func, select
+
+from kb import schema
+from kb.database import Database
+from kb.model import Entity, Fact, Match, Passage, Relation
+from kb.records import Kind, entity_id
+from kb.schema import Naming, SourceState
+from kb.text import name_key
+
+MAX_NAMESAKES = 30
+MAX_POSTINGS = 2000  # a term that is in more passages tells little
+_KEYS_PER_QUERY = 5000
+
+
+def _live(table: Table, key: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    """The live rows for a list of keys, in the order that they were imported."""
+    in_sources = table.c.source_id.in_(bindparam("sources", expanding=True))
+    return select(table).where(in_sources, key.in_(bindparam("keys", expanding=True))).order_by(*table.primary_key)
+
+
+_ENTITIES = _live(schema.entities, schema.entities.c.id)
+_NAMES = _live(schema.names, schema.names.c.entity_id)
+_ABSTRACTS = _live(schema.abstracts, schema.abstracts.c.entity_id)
+_DESCRIPTIONS = _ABSTRACTS.where(schema.abstracts.c.is_description)
+_PASSAGES = _ABSTRACTS.where(~schema.abstracts.c.is_description)
+_FACTS = _live(schema.facts, schema.facts.c.subject_id)
+_FACTS_WITH = _FACTS.where(schema.facts.c.property_id.in_(bindparam("properties", expanding=True)))
+_BACKLINKS = _live(schema.backlinks, schema.backlinks.c.value_id).where(schema.backlinks.c.rank <= bindparam("most"))
+_NAME_KEYS = _live(schema.name_keys, schema.name_keys.c.key)
+_POSTINGS = _live(schema.postings, schema.postings.c.term).limit(MAX_POSTINGS)
+
+
+class Knowledge:
+    """One consistent view of the live sources."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        live = select(schema.sources.c.id, schema.sources.c.name).where(schema.sources.c.state == SourceState.LIVE)
+        self._sources: dict[int, str] = {row.id: row.name for row in connection.execute(live)}
+        self._entities: dict[int, Entity] = {}
+
+    @property
+    def version(self) -> frozenset[int]:
+        """Changes whenever the knowledge does."""
+        return frozenset(self._sources)
+
+    def named(self, keys: Collection[str]) -> dict[str, list[Match]]:
+        """For each name key that is known, its entities: the surest naming first, and then the weightiest."""
+        found: defaultdict[str, dict[int, Match]] = defaultdict(dict)
+        for _, key, entity, naming, weight in self._rows(_NAME_KEYS, keys):
+            if other := found[key].get(entity):
+                naming, weight = min(naming, other.naming), weight + other.weight
+            found[key][entity] = Match(entity, Naming(naming), weight)
+        return {
+            key: sorted(matches.values(), key=lambda m: (m.naming is Naming.PART, -m.weight))[:MAX_NAMESAKES]
+            for key, matches in found.items()
+        }
+
+    def find(self, name: str) -> list[Entity]:
+        """By its source's own id, or else by any of its names."""
+        if by_id := self.entities({entity_id(name, source) for source in self._sources.values()}):
+            return list(by_id.values())
+        matches = self.named([name_key(name)]).get(name_key(name), [])
+        whole = [match for match in matches if match.naming is not Naming.PART]
+        return list(self.entities([match.entity_id for match in whole or matches]).values())
+
+    def entities(self, ids: Collection[int]) -> dict[int, Entity]:
+        known = self._entities
+        if missing := {entity for entity in ids if entity not in known}:
+            for _, entity, key, weight in self._rows(_ENTITIES, missing):
+                known.setdefault(entity, Entity(entity, key)).weight += weight
+            for _, entity, _, text, language, is_label in self._rows(_NAMES, missing):
+                known[entity].names.append(text)
+                if is_label:
+                    known[entity].labels.setdefault(language, text)
+            for _, entity, _, text, language, _ in self._rows(_DESCRIPTIONS, missing):
+                known[entity].descriptions.setdefault(language, text)
+        return {entity: known[entity] for entity in ids if entity in known}
+
+    def entity(self, entity: int) -> Entity:
+        return self.entities([entity])[entity]
+
+    def properties(self) -> dict[int, int]:
+        """How often each is used."""
+        table = schema.properties
+        query = select(table.c.id, func.sum(table.c.uses)).where(table.c.source_id.in_(self._sources))
+        return {prop: int(uses) for prop, uses in self._connection.execute(query.group_by(table.c.id))}
+
+    def facts(self, subjects: Collection[int], properties: Collection[int] | None = None) -> list[Fact]:
+        """Each once, however many sources state it."""
+        rows = (
+            self._rows(_FACTS, subjects)
+            if properties is None
+            else self._rows(_FACTS_WITH, subjects, properties=list(properties))
+        )
+        found: dict[tuple[Any, ...], Fact] = {}
+        for source, subject, _, prop, kind, value, text, qualifier in rows:
+            fact = Fact(subject, prop, Kind(kind), value, text, qualifier, self._sources[source])
+            found.setdefault(fact[:-1], fact)
+        return list(found.values())
+
+    def relations(self, ids: Collection[int], most_backwards: int) -> list[Relation]:
+        found: dict[tuple[int, int, bool], Relation] = {}
+
+        def add(entity: int, fact: Fact, backwards: bool, total: int) -> None:
+            key = (entity, fact.property_id, backwards)
+            relation = found.get(key) or found.setdefault(key, Relation(*key))
+            if not backwards or fact.subject_id not in relation.far_ends():
+                relation.facts.append(fact)
+            relation.total = max(relation.total, total, len(relation.facts))
+
+        for fact in self.facts(ids):
+            add(fact.subject_id, fact, False, 0)
+        for source, value, _, prop, subject, total in self._rows(_BACKLINKS, ids, most=most_backwards):
+            add(value, Fact(subject, prop, Kind.ENTITY, value, None, "", self._sources[source]), True, total)
+        return list(found.values())
+
+    def passages(self, ids: Collection[int], *, descriptions: bool = False) -> list[Passage]:
+        rows = self._rows(_DESCRIPTIONS if descriptions else _PASSAGES, ids)
+        return [Passage(row.entity_id, row.text, row.language, self._sources[row.source_id]) for row in rows]
+
+    def search(self, terms: Collection[str], most: int) -> list[int]:
+        """The entities whose abstracts hold the most of these terms, the rarer ones counting more."""
+        scores: Counter[int] = Counter()
+        for term in dict.fromkeys(terms):
+            rows = list(self._rows(_POSTINGS, [term]))
+            if len(rows) < MAX_POSTINGS:
+                for entity in {row.entity_id for row in rows}:
+                    scores[entity] += round(100 * math.log(MAX_POSTINGS / len(rows)))
+        return [entity for entity, _ in scores.most_common(most)]
+
+    def _rows(
+        self, query: Select[*tuple[Any, ...]], keys: Collection[Any], **parameters: Any
+    ) -> Iterator[Row[*tuple[Any, ...]]]:
+        listed = list(keys)
+        for start in range(0, len(listed), _KEYS_PER_QUERY):
+            bound = {"sources": list(self._sources), "keys": listed[start : start + _KEYS_PER_QUERY], **parameters}
+            yield from self._connection.execute(query, bound).all()
+
+
+@contextmanager
+def reading(database: Database) -> Iterator[Knowledge]:
+    with database.read() as connection:
+        yield Knowledge(connection)
