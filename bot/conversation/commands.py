@@ -1,0 +1,92 @@
+"""The commands. Each runs in one transaction, without the engine, and returns what to say."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from bot.conversation.explanation import explain
+from bot.conversation.messages import FrontEnd, Message
+from bot.conversation.words import WORDS, Words
+from bot.store import conversations, invitations, people
+from bot.store.people import Role
+
+_COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?![\w/])(.*)", re.ASCII | re.DOTALL)
+
+
+class Command(NamedTuple):
+    name: str
+    argument: str = ""
+    addressee: str | None = None  # as in /help@some_bot
+
+
+def parse(text: str) -> Command | None:
+    match = _COMMAND.fullmatch(text.strip())
+    return Command(match[1].lower(), match[3].strip(), match[2]) if match else None
+
+
+def run(connection: Connection, command: Command, message: Message, front_end: FrontEnd) -> str:
+    words = WORDS[people.language(connection, message.sender)]
+    if command.name not in HANDLERS:
+        return words.unknown_command
+    return HANDLERS[command.name](_Call(connection, command.argument, message, front_end, words))
+
+
+class _Call(NamedTuple):
+    connection: Connection
+    argument: str
+    message: Message
+    front_end: FrontEnd
+    words: Words
+
+
+def _start(call: _Call) -> str:
+    # A code that was posted in a group is for whoever is quickest, so it is not taken there.
+    if call.argument and call.front_end.invitation_link and not call.message.in_group:
+        held = people.role(call.connection, call.message.sender)
+        if role := invitations.redeem(call.connection, call.argument, held):
+            people.grant(call.connection, call.message.sender, role)
+            return f"{call.words.now_owner if role is Role.OWNER else call.words.now_member}\n\n{_help(call)}"
+    if call.message.admitted:
+        return _help(call)
+    return call.words.bad_invitation if call.argument else call.words.private
+
+
+def _help(call: _Call) -> str:
+    menu = "\n".join(f"/{name} — {call.words.commands[name]}" for name in call.front_end.menu)
+    return f"{call.words.introduction}\n\n{menu}\n\n{call.words.logged}"
+
+
+def _new(call: _Call) -> str:
+    conversations.end(call.connection, call.message.place)
+    return call.words.new_conversation
+
+
+def _why(call: _Call) -> str:
+    turn = conversations.last_turn(call.connection, call.message.place)
+    return explain(turn) if turn else call.words.nothing_to_explain
+
+
+def _ask_nothing(call: _Call) -> str:
+    return call.words.ask_how
+
+
+def _invite(call: _Call) -> str:
+    if not call.front_end.invitation_link or people.role(call.connection, call.message.sender) is not Role.OWNER:
+        return call.words.owner_only
+    if call.message.in_group:
+        people.admit_group(call.connection, call.message.place.chat)
+        return f"{call.words.group_admitted}\n\n{call.words.logged}"
+    link = call.front_end.invitation_link(invitations.issue(call.connection, Role.MEMBER))
+    return call.words.invitation.format(link=link, days=invitations.LIFETIME[Role.MEMBER].days)
+
+
+HANDLERS: dict[str, Callable[[_Call], str]] = {
+    "start": _start,
+    "ask": _ask_nothing,  # with a question after it, /ask goes to the engine
+    "why": _why,
+    "new": _new,
+    "invite": _invite,
+    "help": _help,
+}
