@@ -81,12 +81,14 @@ class Graph:
                 term = node(kind, slug(names.en[0]))
                 self._add_names(term, names)
                 self._add(term, TYPE, NamedNode(rdf_class))
+        for key, text in vocabulary["property_descriptions"].items():
+            self.add_text(self._defined(node("property", key)), DESCRIPTION, *Names.parse(text).labels)
         for parent, children in vocabulary["subconcepts"].items():
             for child in children:
                 self._add(self._defined(node("concept", child)), SUBCLASS_OF, self._defined(node("concept", parent)))
 
     def _add_names(self, subject: NamedNode, names: Names) -> None:
-        labels = names.en[0], names.zh[0]
+        labels = names.labels
         if not all(labels):
             raise ValueError(f"{subject} needs a label in both languages, and has {labels}")
         if self._labels.setdefault(subject, labels) != labels:

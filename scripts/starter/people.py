@@ -6,7 +6,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from scripts.starter.countries import add_settlement
+from scripts.starter.countries import add_place
 from scripts.starter.graph import ABSTRACT, Graph, node, typed
 from scripts.starter.tables import Names, read_table, slug
 
@@ -25,8 +25,7 @@ def add_people(graph: Graph) -> None:
 
 def _add_person(graph: Graph, group: str, record: Mapping[str, Any]) -> None:
     names = Names.parse(record["name"])
-    description = Names.parse(record["description"])
-    person = graph.add_entity("person", slug(names.en[0]), names, (description.en[0], description.zh[0]))
+    person = graph.add_entity("person", slug(names.en[0]), names, Names.parse(record["description"]).labels)
     graph.add_concept_to(person, group)
     graph.add_text(person, ABSTRACT, record["en"], record["zh"])
     graph.add_fact(person, "gender", node("gender", record["gender"]))
@@ -55,7 +54,7 @@ def _birthplace(graph: Graph, text: str) -> NamedNode:
     names = Names.parse(name)
     capital = node("place", f"{country_code}/{slug(names.en[0])}")
     # Birthplaces range from farms to provinces, so only the capitals among them are called cities.
-    return add_settlement(graph, names, country_code, "city" if graph.has_concept(capital, "city") else "place")
+    return add_place(graph, names, country_code, "city" if graph.has_concept(capital, "city") else "place")
 
 
 def _nobel_prize(category: str) -> NamedNode:

@@ -29,6 +29,10 @@ class Names:
         en, zh = (tuple(name.strip() for name in side.split(";")) for side in text.split("|"))
         return cls(en, zh)
 
+    @property
+    def labels(self) -> tuple[str, str]:
+        return self.en[0], self.zh[0]
+
     def filled_from(self, en: str | None, zh: str | None) -> Self:
         """An empty label stands for the source's own, so `; Holland | ` only adds an alias."""
         return type(self)((self.en[0] or en or "", *self.en[1:]), (self.zh[0] or zh or "", *self.zh[1:]))
