@@ -6,13 +6,17 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, knowledge
+from bot.cli import ask, chat, knowledge, logs, run
 from bot.settings import load_settings
 from kb.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(run.run)
+app.command()(chat.chat)
 app.command()(ask.ask)
+app.command()(run.owner_link)
 app.add_typer(knowledge.app, name="kb")
+app.add_typer(logs.app, name="logs")
 
 
 @app.callback()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, insert, select, update
 
 from bot.store.schema import admitted_groups, people
-from bot.store.text import storable
 from engine.dialogue import Language
 
 
@@ -24,7 +23,7 @@ class Sender(NamedTuple):
 
 def meet(connection: Connection, sender: Sender, **changes: object) -> int:
     """The sender's id. Their row is made if they are new, and brought up to date if not."""
-    values = {"name": storable(sender.name), **changes}
+    values = {"name": sender.name, **changes}
     known = update(people).where(people.c.account == sender.account).values(values)
     new = insert(people).values({"account": sender.account, "role": Role.GUEST, **values})
     person_id: int = (

@@ -1,0 +1,65 @@
+"""The connection to the Bot API."""
+
+import logging
+import re
+import warnings
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+from telegram import Bot
+from telegram.error import InvalidToken, RetryAfter
+from telegram.request import HTTPXRequest
+
+from bot.diagnostics import redact
+from bot.settings import Settings
+from kb.errors import UserError
+
+REJECTED_TOKEN = "Telegram rejected the token. Check TWINSAY_TELEGRAM_TOKEN against the one from @BotFather."
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Bot]:
+    """Raises `UserError` unless Telegram is there and knows the token."""
+    token = settings.telegram_token.get_secret_value().strip() if settings.telegram_token else ""
+    if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
+        raise UserError("TWINSAY_TELEGRAM_TOKEN is not a bot token. One looks like 123456:ABC-def1234.")
+    _quieten_libraries()
+    api = settings.telegram_api.rstrip("/")
+    # A send that times out is repeated, and may then arrive twice, so it is given long.
+    bot = Bot(token, base_url=f"{api}/bot", request=HTTPXRequest(read_timeout=30, connect_timeout=10, pool_timeout=30))
+    try:
+        try:
+            await bot.initialize()
+        except InvalidToken:
+            raise UserError(REJECTED_TOKEN) from None
+        except Exception as error:  # whatever is at that address, it may answer anything
+            cause = redact(str(error), settings).partition("\n")[0][:120]
+            advice = "Check the network and TWINSAY_TELEGRAM_API."
+            raise UserError(f"Can't reach Telegram at {redact(api, settings)} ({cause}). {advice}") from None
+        yield bot
+    finally:
+        await bot.shutdown()
+
+
+async def identify(settings: Settings) -> str:
+    """The bot's username."""
+    async with connect(settings) as bot:
+        return bot.username
+
+
+def start_link(username: str, code: str) -> str:
+    return f"https://t.me/{username}?start={code}"
+
+
+def seconds_to_wait(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def _quieten_libraries() -> None:
+    # Both log requests' addresses, which hold the token.
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+    logging.getLogger("telegram").setLevel(logging.CRITICAL)
+    # See `poller` for why we don't.
+    warnings.filterwarnings("ignore", message=r"Please use 'Bot\.getUpdates'")

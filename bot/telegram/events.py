@@ -1,0 +1,54 @@
+"""What the bot keeps of an update. The rest, such as the message that was replied to, is never stored."""
+
+from pydantic.dataclasses import dataclass
+
+from bot.store.conversations import Place
+from bot.store.people import Sender
+
+
+def address(telegram_id: int) -> str:
+    """A person's or a chat's name in the store."""
+    return f"telegram:{telegram_id}"
+
+
+@dataclass(frozen=True)
+class Said:
+    chat_id: int
+    topic: int
+    sender: Sender
+    text: str | None
+    reply_to: int | None = None  # the message that the response should quote
+    fingerprint: str | None = None
+    may_repeat: bool = False  # an edit, or one photo of an album: dropped if its fingerprint is known
+
+    @property
+    def place(self) -> Place:
+        return Place(address(self.chat_id), self.topic)
+
+    @property
+    def lane(self) -> str:
+        return f"{self.chat_id}/{self.topic}"
+
+    @property
+    def in_group(self) -> bool:
+        return self.chat_id < 0
+
+
+@dataclass(frozen=True)
+class Pressed:
+    query_id: str
+    chat_id: int
+    message_id: int
+    sender: Sender
+    data: str
+
+
+@dataclass(frozen=True)
+class Upgraded:
+    """A group became a supergroup, which has another id."""
+
+    old_chat_id: int
+    new_chat_id: int
+
+
+Event = Said | Pressed | Upgraded

@@ -1,0 +1,73 @@
+"""Reads an update, and decides whether it was meant for the bot."""
+
+import hashlib
+import re
+from datetime import UTC, datetime
+
+from telegram import Chat, Message, Update, User
+
+from bot.conversation import commands
+from bot.store import inbox
+from bot.store.people import Sender
+from bot.store.text import storable
+from bot.telegram.events import Event, Pressed, Said, Upgraded, address
+
+KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
+
+
+def event_of(update: Update, me: User) -> Event | None:
+    if (query := update.callback_query) and query.message:
+        sender = _sender(query.from_user)
+        return Pressed(query.id, query.message.chat.id, query.message.message_id, sender, query.data or "")
+    if message := update.message:
+        if message.migrate_to_chat_id:
+            return Upgraded(message.chat_id, message.migrate_to_chat_id)
+        if message.migrate_from_chat_id:
+            return Upgraded(message.migrate_from_chat_id, message.chat_id)
+        return _said(message, me, edited=False)
+    # Telegram also reports edits that left the text alone, which can be told only while the original is remembered.
+    if (message := update.edited_message) and message.text and datetime.now(UTC) - message.date < inbox.MEMORY:
+        return _said(message, me, edited=True)
+    return None
+
+
+def _said(message: Message, me: User, edited: bool) -> Said | None:
+    author = message.from_user
+    if not author or (author.is_bot and not message.sender_chat) or message.is_automatic_forward:
+        return None
+    if not (message.text or message.effective_attachment):
+        return None
+    text = storable(message.text or message.caption or "")
+    mention = rf"(?<![\w@/])@{me.username}\b[,:]? *"
+    text, mentions = re.subn(mention, "", text, flags=re.ASCII | re.IGNORECASE)
+    if not _is_addressed(message, commands.parse(text), bool(mentions), me):
+        return None
+    content = f"{message.chat_id} {message.media_group_id or (message.message_id, text)}"
+    return Said(
+        chat_id=message.chat_id,
+        # An ordinary thread of replies has an id too.
+        topic=(message.is_topic_message and message.message_thread_id) or 0,
+        sender=_sender(author, message.sender_chat),
+        text=text if message.text else None,
+        reply_to=message.message_id if edited or message.chat.type != Chat.PRIVATE else None,
+        fingerprint=hashlib.sha256(content.encode()).hexdigest(),
+        may_repeat=edited or bool(message.media_group_id),
+    )
+
+
+def _is_addressed(message: Message, command: commands.Command | None, mentioned: bool, me: User) -> bool:
+    if command and command.addressee:
+        return command.addressee.lower() == str(me.username).lower()
+    if message.chat.type == Chat.PRIVATE or mentioned or (command and command.name in commands.HANDLERS):
+        return True
+    # Every message in a topic counts as a reply to the one that opened the topic.
+    replied = message.reply_to_message
+    return bool(replied and replied.from_user == me and not replied.forum_topic_created)
+
+
+def _sender(user: User, on_behalf_of: Chat | None = None) -> Sender:
+    # Every anonymous admin on Telegram shares one user id. The chat that they speak for tells them apart.
+    if on_behalf_of:
+        return Sender(address(on_behalf_of.id), storable(on_behalf_of.title or ""))
+    is_chinese = (user.language_code or "").startswith("zh")
+    return Sender(address(user.id), storable(user.full_name), "zh" if is_chinese else "en")
