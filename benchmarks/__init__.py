@@ -1,0 +1,1 @@
+"""Measurements. Run one from the checkout, as `python -m benchmarks.NAME`."""

@@ -1,0 +1,22 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+
+import bot.store.schema
+import kb.schema
+import migrations
+from kb.errors import UserError
+
+
+def test_migrations_build_the_schema_that_the_code_uses(database):
+    with database.read() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, [kb.schema.metadata, bot.store.schema.metadata]) == []
+
+
+def test_a_newer_database_is_refused(database):
+    with database.write() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(UserError, match="newer Twinsay"):
+        migrations.upgrade(database)
