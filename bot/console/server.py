@@ -15,12 +15,15 @@ from kb.errors import UserError
 def listen(host: str, port: int) -> socket.socket:
     """Apart from serving, so that a busy port is found before the model is loaded."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise UserError(
             f"Can't listen on {host}:{port}: {cause}. Stop what uses that port, or set TWINSAY_CONSOLE_PORT."
         ) from None
+    # asyncio sets this only on sockets of its own making. Without it, each response waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class _Server(uvicorn.Server):
