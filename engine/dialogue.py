@@ -1,5 +1,6 @@
 """What goes into the engine and what comes out. All of it is plain data, and importing it loads no model."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
@@ -65,6 +66,13 @@ class Reply(BaseModel, frozen=True):
 
 class Answerer(Protocol):
     async def answer(self, question: Question) -> Reply: ...
+
+
+def exchanges(turns: Sequence[str]) -> tuple[Exchange, ...]:
+    """From the user's and the bot's words in turn."""
+    return tuple(
+        Exchange(question=question, reply=reply) for question, reply in zip(turns[::2], turns[1::2], strict=True)
+    )
 
 
 def language_of(text: str, default: Language = "en") -> Language:

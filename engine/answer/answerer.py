@@ -1,0 +1,81 @@
+"""One turn of the engine: plan from the knowledge, then word and check."""
+
+from typing import Any
+
+from engine.answer.meaning import Meanings
+from engine.answer.parse import parse
+from engine.answer.phrases import PHRASES
+from engine.answer.plan import Plan, Quote, Statement
+from engine.answer.planner import Planner
+from engine.answer.say import say
+from engine.answer.smalltalk import small_talk
+from engine.answer.stating import Stating
+from engine.answer.view import View
+from engine.decoding.chat_model import ChatModel
+from engine.decoding.rules import Rule
+from engine.dialogue import MAX_HISTORY, Exchange, Outcome, Question, Reply
+from engine.encoder import Encoder
+from kb.database import Database
+from kb.lookup import Knowledge, reading
+
+_FOREMOST: tuple[Outcome, ...] = ("answered", "clarify", "declined", "chat")
+
+
+class Planning:
+    """Plans replies from whatever the database holds at that moment."""
+
+    def __init__(self, database: Database, encoder: Encoder) -> None:
+        self._database = database
+        self._encoder = encoder
+        with reading(database) as knowledge:
+            self._learn(knowledge)
+
+    def _learn(self, knowledge: Knowledge) -> None:
+        self._meanings = Meanings(self._encoder, list(knowledge.entities(knowledge.properties()).values()))
+        self._version = knowledge.version
+
+    def plans(self, question: Question) -> list[Plan]:
+        """One for each question in the message."""
+        phrases = PHRASES[question.language]
+        if kind := small_talk(question.text):
+            return [Plan("chat", [phrases.small_talk[kind]])]
+        message, history = parse(question.text), list(question.history[-MAX_HISTORY:])
+        plans: list[Plan] = []
+        with reading(self._database) as knowledge:
+            if knowledge.version != self._version:
+                self._learn(knowledge)
+            view = View(knowledge, self._meanings)
+            for asked in [text for text in message.questions if not small_talk(text)] or message.questions:
+                plan = Planner(view, Stating(view, phrases), history, "" if plans else message.stated).plan(asked)
+                if not any(plan.parts == other.parts for other in plans):
+                    plans.append(plan)
+                history.append(Exchange(question=asked, reply="", about=tuple(plan.about)))
+        return plans
+
+
+def worded(model: ChatModel, rule: Rule, question: Question, plans: list[Plan]) -> Reply:
+    phrases = PHRASES[question.language]
+    texts: list[str] = []
+    attempts: list[dict[str, Any]] = []
+    by_model = []
+    for plan in plans:
+        for part in plan.parts:
+            if isinstance(part, Statement | Quote):
+                said = say(model, rule, phrases, part, plan.question, question.history)
+                attempts += said.attempts
+                by_model.append(said.by_model)
+                texts.append(said.text)
+            else:
+                texts.append(part)
+    cited = [fact for plan in plans for part in plan.parts if not isinstance(part, str) for fact in part.evidence]
+    return Reply(
+        text=phrases.space.join(texts),
+        outcome=min((plan.outcome for plan in plans), key=_FOREMOST.index),
+        wording="model" if by_model and all(by_model) else "fallback",
+        facts=tuple(dict.fromkeys(cited)),
+        references=tuple(dict.fromkeys(reference for plan in plans for reference in plan.references)),
+        choices=tuple(choice for plan in plans for choice in plan.choices),
+        about=tuple(dict.fromkeys(entity for plan in reversed(plans) for entity in plan.about)),
+        changed_tokens=sum(len(attempt["changed"]) for attempt in attempts),
+        trace={"questions": [plan.trace for plan in plans], "attempts": attempts},
+    )

@@ -1,0 +1,87 @@
+"""Compares two entities' dates or numbers. The model has no part in the verdict."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.answer.link import Mention
+from engine.answer.plan import Plan
+from engine.answer.stating import Stating, date_parts
+from kb.model import Relation
+from kb.records import Kind
+
+# A comparing word: whether it asks for the higher value, and what to ask of each where the question names no property.
+_AGE = ("when was X born", "when was X founded", "when was X released")
+_SIZE = ("what is the area of X", "what is the population of X")
+_COMPARING = {
+    r"\b(?:older|oldest|elder)\b|年[龄纪]更?大|年长|更老": (False, _AGE),
+    r"\b(?:younger|youngest|newer)\b|年[龄纪]更?小|年轻": (True, _AGE),
+    r"\b(?:first|earlier|before)\b|更?早|先": (False, _AGE),
+    r"\b(?:last|later|after)\b|更?晚": (True, _AGE),
+    r"\bheavier\b|更?重": (True, ("how heavy is X",)),
+    r"\blighter\b|更?轻": (False, ("how heavy is X",)),
+    r"\btaller\b": (True, ("how tall is X",)),
+    r"\blonger\b|更长": (True, ("how long is X",)),
+    r"\bcheaper\b|便宜": (False, ("how much is X",)),
+    r"\b(?:bigger|larger)\b|更?大": (True, _SIZE),
+    r"\bsmaller\b|更?小": (False, _SIZE),
+    r"\b(?:higher|greater|more)\b|更?[高多]": (True, ()),
+    r"\b(?:lower|less|fewer)\b|更?[低少]": (False, ()),
+}
+_BETWEEN = re.compile(r"\b(?:or|than|vs|before|after)\b|还是|[和与跟比]", re.I)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    names: tuple[str, str]
+    wants_higher: bool
+    frames: tuple[str, ...]  # questions to put about each, the likeliest first
+
+
+def comparison(question: str, names: list[Mention]) -> Comparison | None:
+    if len(names) < 2:
+        return None
+    first, second = sorted(sorted(names, key=lambda name: -name.strength)[:2], key=lambda name: name.start)
+    between = question[first.end : second.start]
+    rest = f"{question[: first.start]} X {_BETWEEN.sub(' ', between)} {question[second.end :]}"
+    for pattern, (higher, usual) in _COMPARING.items():
+        if _BETWEEN.search(between) and re.search(pattern, f"{rest} {between}", re.I):
+            asked = re.sub(rf"{pattern}|\b(?:who|which)\b|谁|哪个", " ", rest, flags=re.I)
+            frames = (f"when {asked}" if usual is _AGE else asked, *usual)
+            return Comparison((question[first.start : first.end], question[second.start : second.end]), higher, frames)
+    return None
+
+
+def compared(stating: Stating, asked: Comparison, look_up: Callable[[str, str], Relation | None]) -> Plan | None:
+    """`look_up` answers a frame for a name."""
+    for frame in asked.frames:
+        left, right = (look_up(frame, name) for name in asked.names)
+        if not (left and right):
+            continue
+        (scale, first), (other_scale, second) = _measure(stating, left), _measure(stating, right)
+        if not (first and second) or scale != other_scale:
+            continue
+        shared = min(len(first), len(second))  # a year and a day within it are not known to differ
+        first, second = first[:shared], second[:shared]
+        verdicts = ("earlier", "later") if scale == "date" else ("smaller", "greater")
+        winner = left if (first > second) == asked.wants_higher else right
+        verdict = stating.phrases.comparisons["same" if first == second else verdicts[asked.wants_higher]].format(
+            entity=stating.label(winner.entity_id), property=stating.property_label(winner.property_id)
+        )
+        loser = right if winner is left else left
+        statements = [stating.statement(winner), stating.statement(loser)]
+        return Plan("answered", [*statements, verdict], [winner.entity_id, loser.entity_id])
+    return None
+
+
+def _measure(stating: Stating, relation: Relation) -> tuple[str, tuple[float, ...]]:
+    """Its scale, and its value on that. Entities are counted."""
+    facts = stating.distinct(relation)
+    kind, text = facts[0].kind, facts[0].text or ""
+    if kind is Kind.ENTITY:
+        return f"count of {relation.property_id}", (stating.count(relation),) if relation.total > 1 else ()
+    if len(facts) == 1 and kind is Kind.DATE:
+        return "date", date_parts(text)
+    if len(facts) == 1 and (number := re.fullmatch(r"([+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*([^\d万亿]*)", text)):
+        return f"in {facts[0].qualifier if kind is Kind.QUANTITY else number[2]}", (float(number[1]),)
+    return "", ()

@@ -1,0 +1,62 @@
+"""Has the model word one part of a plan. What fails the check is stated plainly instead."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from engine.answer.check import check_quote, check_statement
+from engine.answer.phrases import Phrases
+from engine.answer.plan import Quote, Statement
+from engine.answer.prompts import plain_question, prompt
+from engine.decoding.chat_model import ChatModel
+from engine.decoding.rules import Rule
+from engine.dialogue import Exchange
+
+MAX_WORDED_CHARS = 600  # a longer value is given as it is stored
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    by_model: bool
+    attempts: list[dict[str, Any]]
+
+
+def say(
+    model: ChatModel, rule: Rule, phrases: Phrases, part: Statement | Quote, question: str, history: Sequence[Exchange]
+) -> Said:
+    """A refused sentence has often echoed the user's words, so a second attempt puts the question in the fact's own."""
+    plain = plainly(phrases, part)
+    attempts = []
+    tries = [(question, history)] + ([(plain_question(phrases, part), ())] if isinstance(part, Statement) else [])
+    for asked, before in tries if len(plain) <= MAX_WORDED_CHARS else ():
+        factual, counterfactual = prompt(phrases, part, asked, before), prompt(phrases, part, asked)
+        written = model.write(factual, counterfactual, rule, _likely(phrases, part))
+        fault = check(written.text, part) if written.finished else "it runs on"
+        attempts.append(asdict(written) | {"fault": fault})
+        if not fault:
+            return Said(phrases.sentence(written.text), True, attempts)
+    return Said(plain, False, attempts)
+
+
+def check(reply: str, part: Statement | Quote) -> str | None:
+    return check_statement(reply, part) if isinstance(part, Statement) else check_quote(reply, part)
+
+
+def plainly(phrases: Phrases, part: Statement | Quote) -> str:
+    if isinstance(part, Statement):
+        subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
+        return phrases.sentence(phrases.fact.format(subject=subject, property=part.property, value=value))
+    named = part.subject in part.text and not part.is_description
+    return phrases.sentence(
+        part.text if named else phrases.described.format(entity=part.subject, description=part.text)
+    )
+
+
+def _likely(phrases: Phrases, part: Statement | Quote) -> list[str]:
+    if isinstance(part, Quote):
+        return [phrases.sentence(part.text), f"{part.subject}{phrases.space}{phrases.sentence(part.text)}"]
+    subject, value = phrases.listed(part.subjects), phrases.sentence(phrases.listed(part.values))
+    if phrases.language == "zh":
+        return [f"{subject}的{part.property}是{value}"]
+    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}"]

@@ -1,0 +1,55 @@
+"""Logits from a transformers model. Recent sequences stay cached, so only what is new in a prompt is computed."""
+
+from collections import deque
+from copy import copy
+from os.path import commonprefix
+from typing import NamedTuple
+
+import torch
+from transformers import DynamicCache, DynamicLayer, PreTrainedModel
+
+from engine.decoding.loop import DRAFT_TOKENS
+
+CACHED_SEQUENCES = 8
+
+
+class _Cached(NamedTuple):
+    tokens: list[int]
+    cache: DynamicCache
+
+
+class TransformersRuntime:
+    def __init__(self, model: PreTrainedModel, stop_tokens: frozenset[int]) -> None:
+        self._model = model
+        self._cached: deque[_Cached] = deque(maxlen=CACHED_SEQUENCES)
+        self.stop_tokens = stop_tokens
+        # Sliding windows and recurrent layers forget their earlier states.
+        self.rewinds = all(type(layer) is DynamicLayer for layer in DynamicCache(config=model.config).layers)
+
+    @torch.inference_mode()
+    def logits(self, tokens: list[int], last: int = 1) -> torch.Tensor:
+        cache, done = self._resume(tokens[:-last])
+        new = torch.tensor([tokens[done:]], device=self._model.device)
+        output = self._model(input_ids=new, cache=cache, use_cache=True, logits_to_keep=last)
+        self._cached.appendleft(_Cached(tokens, cache))
+        logits: torch.Tensor = output.logits[0, -last:].float()
+        return logits
+
+    def _resume(self, tokens: list[int]) -> tuple[DynamicCache, int]:
+        """A cache that holds as long a start of these tokens as any does, and that length."""
+        shared, best = 0, 0
+        for index, cached in enumerate(self._cached):
+            length = len(commonprefix([cached.tokens, tokens]))
+            if length > shared and (self.rewinds or length == len(cached.tokens)):
+                shared, best = length, index
+        if not shared:
+            return DynamicCache(config=self._model.config), 0
+        surplus, cache = len(self._cached[best].tokens) - shared, self._cached[best].cache
+        if surplus <= DRAFT_TOKENS:
+            del self._cached[best]
+        else:  # a branch; these layers replace their tensors and never write to them, so both can share
+            cache = copy(cache)
+            cache.layers = [copy(layer) for layer in cache.layers]
+        if surplus:
+            cache.crop(-surplus)
+        return cache, shared

@@ -1,0 +1,1 @@
+"""Fits the weights in engine/answer/selector.json."""
