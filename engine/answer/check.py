@@ -7,15 +7,17 @@ that carry no claim. So an invented name or number fails, whatever its script or
 import re
 import unicodedata
 
-from engine.answer.grammar import LINKING_WORDS, NEGATIONS, SLOT, root, word_set
-from engine.answer.meaning import slotted_words
-from engine.answer.orientation import reads_backwards
+from engine.answer.grammar import LINKING_WORDS, NEGATIONS, root, word_set
 from engine.answer.plan import Quote, Statement
+from engine.answer.reversal import SUBJECT, VALUE, is_reversed
 from kb.text import HAN, folded_words
 
 _NEUTRAL = LINKING_WORDS | word_set(
-    "include includes including such like known called named located name uses use 包括等个位可以约大概左右需要名叫"
+    """include includes including such like known called named located name uses use under into within\n    包括等个位可以约大概左右需要名叫具体详细"""
 )
+_MARKS = {"\0": [SUBJECT], "\1": [VALUE]}
+# A list may be joined otherwise, and a colon may become a verb.
+_LOOSE = {",": "(?:[,;、和]|and)", ";": "[,;]", ":": "[:是为]?", "?": r"\??"}
 _PRONOUNS = word_set("he his she her they their 他她它")
 
 
@@ -35,21 +37,10 @@ def check_statement(reply: str, statement: Statement) -> str | None:
     allowed = statement.meaning.sayable | statement.kinds | {root(word) for word in folded_words(statement.property)}
     if strange := [word for word in words if word not in _NEUTRAL and root(word) not in allowed]:
         return f"it adds {' '.join(strange)!r}"
-    if statement.links and _is_reversed(rest, statement):
+    marked = [w for part in re.split("([\0\1])", rest) for w in _MARKS.get(part) or folded_words(part)]
+    if statement.links and is_reversed(marked, statement.property, statement.meaning):
         return "it reverses the relation"
     return None
-
-
-def _is_reversed(marked: str, statement: Statement) -> bool:
-    def reading(slot: str, other: str) -> bool | None:
-        once = re.sub(f"{slot}(?:[^\0\1]*{slot})*", f" {SLOT} ", marked, count=1).replace(slot, " ")
-        return reads_backwards(slotted_words(once.replace(other, " what ")), statement.meaning)
-
-    subject_is_value, value_is_value = reading("\0", "\1"), reading("\1", "\0")
-    if subject_is_value is None and value_is_value is None:
-        # Where the words don't say, the subject must come first, as it does in the fact.
-        return marked.index("\1") < marked.index("\0")
-    return subject_is_value is True or value_is_value is False
 
 
 def check_quote(reply: str, quote: Quote) -> str | None:
@@ -85,6 +76,6 @@ def _plain(text: str) -> str:
 
 def _whole(text: str) -> re.Pattern[str]:
     """Matches the text, spaced as it may be, but not as part of a longer word or number."""
-    body = " ?".join(map(re.escape, text.replace(" ", "")))
+    body = " ?".join(_LOOSE.get(piece, re.escape(piece)) for piece in re.findall(r"\d+:\d+|\b\d{1,3}(?:,\d{3})+(?![\d-])|\S", text))
     starts_open, ends_open = (bool(re.match(r"\w", edge) and not HAN.match(edge)) for edge in (text[:1], text[-1:]))
     return re.compile(("(?<![a-z0-9])(?<!\\d[.,])" * starts_open) + body + ("(?![a-z0-9]|[.,]\\d)" * ends_open))

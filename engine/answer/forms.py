@@ -17,6 +17,8 @@ _ELLIPTICAL = re.compile(
 _REQUEST = re.compile(r"^\w+ (?:you|u|i|we|there)\b|\bor\b|还是|是不是.*[多贵]|多少|什么|[哪谁几啥]|知道")
 _COUNTING = re.compile(r"\bhow many\b|\bnumber of\b|(?:多少|几)[个种位部本首]")
 _YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)年?")
+# "Which city is the capital of X?" takes one step.
+_ONLY_ITS_KIND = re.compile(rf"(?:which|what) (?:\w+ ){{1,4}}(?:is|was|are|were|as) {SLOT}\W*", re.I)
 _NESTED = (
     re.compile(rf"\b(?:the|a) (?:(?!the |of )\w+ ){{1,3}}of {SLOT}\b"),
     re.compile(rf"\b{SLOT}['’]s \w+"),
@@ -68,5 +70,5 @@ def claims(question: str, names: list[Mention]) -> Iterator[tuple[str, str, Ment
 def nested(frame: str) -> Iterator[tuple[str, str, str]]:
     """Each way to read "where was the director of X born": what stands before the inner question, it, and the rest."""
     for pattern in _NESTED:
-        if match := pattern.search(frame):
+        if (match := pattern.search(frame)) and not _ONLY_ITS_KIND.fullmatch(frame.replace(match[0], SLOT)):
             yield frame[: match.start()], match[0], frame[match.end() :]

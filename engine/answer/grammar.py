@@ -49,7 +49,8 @@ PRONOUNS: dict[str, str] = {
 PRONOUN = re.compile(
     r"\b(?:she|hers?|he|him|his|its?|they|them|their|(?<!is )(?<!are )there(?! is| are)"
     r"|(?:this|that) (?:one|person|place|city|country|film|movie|book))\b"
-    r"|(?<!其)[他她它][们們家]?|[这這那该該](?:[个個部首张張位座家本]?(?:景点|景點|景区|地方|电影|歌曲?|专辑|人|国家|城市|书)|[里裡儿兒])",
+    r"|(?<!其)[他她它][们們家]?|[这這那该該](?:[个個部首张張位座家本]?(?:景点|景點|景区|地方|电影|歌曲?|专辑|人|国家|城市|书)|[里裡儿兒])|此[处地片]"
+    r"|(?:^|(?<=知道)|(?<=你有))(?:景点|景区|影片|电影|歌曲|专辑)(?=[的在一是])",
     re.IGNORECASE,
 )
 
@@ -59,10 +60,32 @@ _WANTED: dict[Wanted, re.Pattern[str]] = {
     "place": re.compile(r"\bwhere\b|哪[里儿]|在哪|何[地处]"),
     "person": re.compile(r"\bwho(?:m|se|s)?\b|谁"),
 }
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in ["wrote:write", "written:write", "won:win", "made:make", "sang:sing", "sung:sing", "spoke:speak", "spoken:speak", "led:lead", "built:build", "fought:fight", "took:take", "held:hold", "came:come", "born:birth", "died:death", "die:death", "dead:death", "dying:death", "children:child", "people:person", "women:woman", "men:man", "movie:film", "movies:film", "neighbor:neighbour", "neighbors:neighbour", "neighboring:neighbour", "color:colour", "shot:shoot"]
-)
+_IRREGULAR = {
+    form: base
+    for base, forms in {
+        "write": "wrote written",
+        "win": "won",
+        "make": "made",
+        "sing": "sang sung",
+        "speak": "spoke spoken",
+        "lead": "led",
+        "build": "built",
+        "fight": "fought",
+        "take": "took",
+        "hold": "held",
+        "come": "came",
+        "shoot": "shot",
+        "birth": "born",
+        "death": "die died dead dying",
+        "child": "children",
+        "person": "people",
+        "woman": "women",
+        "film": "movie movies",
+        "neighbour": "neighbor neighbors neighboring",
+        "colour": "color",
+    }.items()
+    for form in forms.split()
+}
 
 
 def spaced(folded: list[str]) -> str:

@@ -74,10 +74,11 @@ def _key(span: tuple[Word, ...]) -> str:
 
 
 def _keys(span: tuple[Word, ...]) -> list[str]:
-    """As typed; without a middle initial; without a possessive that lacks its apostrophe."""
+    """As typed; without a middle name; without a possessive that lacks its apostrophe."""
     keys = [_key(span)]
-    if len(span) == 3 and len(span[1].folded) == 1 and span[1].folded not in FUNCTION_WORDS:
-        keys += [_key(span[::2])] * span[1].folded.isascii()
+    middle = span[1].folded if len(span) == 3 else ""
+    if middle.isascii() and middle.isalpha() and middle not in FUNCTION_WORDS and (rarity(middle) == 1 or not middle[1:]):
+        keys.append(_key(span[::2]))
     if keys[0].endswith("s") and len(span[-1].folded) > 3 and max(rarity(word.folded) for word in span) > 0.8:
         keys.append(keys[0][:-1])
     return keys

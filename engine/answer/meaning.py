@@ -47,7 +47,7 @@ class Meaning:
 
     @cached_property
     def sayable(self) -> frozenset[str]:
-        """What a reply may state it with. Fewer than ask for it: one may ask where a film was shot, and mean its origin."""
+        """What a reply may state it with. Not all that asks for it: "filmed in" may ask for a country of origin."""
         topic = self.topic
         return roots([*self.labels, *((*topic.names, topic.says) if topic else self.names)])
 
@@ -121,12 +121,13 @@ class Meanings:
 def _asks(meaning: Meaning, backwards: bool) -> tuple[str, ...]:
     if meaning.labels or not meaning.topic:
         return ()
-    return meaning.topic.inverse if backwards else meaning.topic.asks
+    return meaning.topic.inverse if backwards and not meaning.topic.mutual else meaning.topic.asks
 
 
 def _framed(meaning: Meaning, backwards: bool) -> list[str]:
     """The plainest questions that can be made of a property's names."""
-    framed = []
+    framed: list[str] = []
+    frames: tuple[str, ...]
     for name in meaning.names:
         if HAN.search(name):
             frames = ("X是什么的{}", "哪个的{}是X") if backwards else ("X的{}是什么", "X的{}")

@@ -1,11 +1,11 @@
-"""Every way to take a question, as an entity and one of its relations or none, with the features that tell them apart."""
+"""Every way to take a question: an entity, one of its relations or none, and the features that tell them apart."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.answer.grammar import FUNCTION_WORDS, SLOT, content, rarity, root, wanted
 from engine.answer.link import Mention
-from engine.answer.meaning import Fit, Meaning, roots
+from engine.answer.meaning import Fit, Meaning
 from engine.answer.orientation import reads_backwards
 from engine.answer.readings import Features, Reading
 from engine.answer.view import View
@@ -44,7 +44,12 @@ def _shortlist(view: View, reading: Reading, fit: Fit) -> list[Relation]:
         cell = view.meanings.of_property[relation.property_id].row, int(relation.backwards)
         return float(fit.wording[cell] + 2 * fit.sense[cell])
 
-    return sorted(view.relations([reading.entity]), key=closeness, reverse=True)[:RELATIONS_PER_READING]
+    def runs_its_way(relation: Relation) -> bool:
+        meaning = view.meanings.of_property[relation.property_id]
+        return reads_backwards(reading.words, meaning) is not (not relation.backwards)
+
+    closest = sorted(view.relations([reading.entity]), key=closeness, reverse=True)[:RELATIONS_PER_READING]
+    return list(filter(runs_its_way, closest))
 
 
 def _options_of(
@@ -82,8 +87,6 @@ def _options_of(
         kinds = frozenset().union(*(end.kinds for end in ends))
         described = frozenset().union(*(end.described for end in ends))
         left = _unexplained(reading, meaning.vocabulary | background | kinds)
-        order = reads_backwards(reading.words, meaning)
-        named_by = meaning.name_roots or [frozenset([SLOT])]
         features = {
             "wording": wording[side],
             "wording is the best": wording[side] >= best_wording - 0.02,
@@ -100,21 +103,14 @@ def _options_of(
             "backwards": relation.backwards,
             "backwards, though it has its own": relation.backwards and relation.property_id in forwards,
             "backwards to many": relation.backwards and relation.total > 3,
-            "word order agrees": order is relation.backwards,
-            "word order disagrees": order is (not relation.backwards),
-            "label's share unsaid": 0 if meaning.topic else min(len(n - asked) / len(n) for n in named_by),
+            "word order agrees": reads_backwards(reading.words, meaning) is relation.backwards,
             "gives its kind": bool(meaning.topic and meaning.topic.key == "kind"),
-            "gives back the question": not relation.backwards and _is_said(view, relation, asked),
+            "another fits exactly": best_wording > 0.8 and wording[side] < best_wording - 0.12,
             "value's kind is said": bool(asked & kinds - profile.kinds),
             "value's description is said": bool(asked & described - profile.kinds),
         }
         features |= _answer_type(reading, relation, any(end.is_person for end in ends))
         yield Option(reading, relation, likeliest, left, shared | features | _leftovers(view, reading, left, "answer"))
-
-
-def _is_said(view: View, relation: Relation, asked: set[str]) -> bool:
-    ends = view.knowledge.entities(relation.far_ends()[:SAMPLED_VALUES]).values()
-    return bool(ends) and all(roots([end.label("en")]) & asked for end in ends)
 
 
 def _unexplained(reading: Reading, explained: frozenset[str]) -> list[str]:
@@ -128,9 +124,7 @@ def _leftovers(view: View, reading: Reading, left: list[str], prefix: str) -> Fe
     words = [word for word in reading.words if word not in FUNCTION_WORDS or word == "s"]
     at = words.index(SLOT) if reading.mention and SLOT in words else None
     beside = [] if at is None else words[max(0, at - 1) : at + 2]
-    surname = reading.features.get("by surname") or reading.features.get("by part of its name")
     return {
-        f"{prefix}: another's first name": bool(surname and beside and beside[0] in strange),
         f"{prefix}: words of other topics left": min(3, len(latin) - len(strange)),
         f"{prefix}: strange words left": min(2.5, sum(map(rarity, strange))),
         f"{prefix}: a rare word left": max(map(rarity, strange), default=0) > 0.8,

@@ -13,7 +13,7 @@ _IRREGULAR_PAST = word_set("wrote written won made sang sung built led shot")
 
 def reads_backwards(words: list[str], meaning: Meaning) -> bool | None:
     """True where X is the property's value, False where it is the subject, and None where the order doesn't say."""
-    if SLOT not in words:
+    if SLOT not in words or (meaning.topic and meaning.topic.mutual):
         return None
     words = [word for word in words if word not in _ARTICLES]
     at, rooted = words.index(SLOT), [root(word) for word in words]

@@ -12,9 +12,9 @@ MAX_QUESTION_CHARS = 300
 
 _WH = "|".join(sorted(QUESTION_WORDS))
 _OPENS = re.compile(rf"\b(?:{_WH})\b|^\W*(?:{'|'.join(sorted(AUXILIARIES))}|tell|name|list|describe|give)\b", re.I)
+_OPEN_ZH = re.compile(r"[谁誰啥哪]|[几幾][点點个個岁]|多[少久长長大高重钱錢远]|什[么麼]|怎[么麼样樣]|如何")
 _ASKS_ZH = re.compile(
-    r"[吗嗎呢谁誰啥哪几幾]|多[少久长長大高重钱錢远]|什[么麼]|怎[么麼样樣]|如何|(.)[不没沒]\1|[不没沒][？?。！]*$"
-    r"|告[诉訴]我|[给給]我|[帮幫]我|介[绍紹]一下|查一下"
+    rf"{_OPEN_ZH.pattern}|[吗嗎呢]|(.)[不没沒]\1|[不没沒][？?。！]*$|告[诉訴]我|[给給]我|[帮幫]我|介[绍紹]一下|查一下"
 )
 _CLAUSE = re.compile(r"(?<=[，；;!！?？。])\s*|(?<=[^\d\x00-\x7f],)")
 _SECOND_QUESTION = re.compile(rf"(?:,? and|;) (?=(?:{_WH})\b)|(?<=[a-z]\?)\s+(?=(?:and )?(?:{_WH})\b)", re.I)
@@ -59,11 +59,18 @@ def _chinese(text: str) -> tuple[list[str], list[bool]]:
     asks: list[bool] = []
     for clause in filter(None, _CLAUSE.split(text)):
         asking = bool(_ASKS_ZH.search(clause)) or clause.endswith(("？", "?"))
-        empty = not content(folded_words(PRONOUN.sub("", clause)))
         # "它的电话，你知道吗？" is one question, and so is "门票多少钱，这个我不知道？".
-        if parts and empty and asking and parts[-1].endswith(("，", ",")) and "哪" not in clause:
+        if parts and asking and _is_empty(clause) and parts[-1].endswith(("，", ",")):
             parts[-1], asks[-1] = parts[-1] + clause, True
         else:
             parts.append(clause)
             asks.append(asking)
+    # Before the last question, "是吗，" and "这么便宜呢，" are remarks.
+    last = max((index for index, asking in enumerate(asks) if asking), default=0)
+    for index, part in enumerate(parts[:last]):
+        asks[index] &= not _is_empty(part) and bool(part.endswith(("？", "?")) or _OPEN_ZH.search(part))
     return parts, asks
+
+
+def _is_empty(clause: str) -> bool:
+    return not content(folded_words(PRONOUN.sub("", clause))) and not re.search("在哪|在什么|是谁", clause)

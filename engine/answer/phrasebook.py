@@ -19,6 +19,7 @@ class Topic:
     inverse: tuple[str, ...]
     says: str
     agent: bool
+    mutual: bool
 
     def name(self, language: str) -> str | None:
         return next((name for name in self.names if bool(HAN.search(name)) == (language == "zh")), None)
@@ -38,6 +39,7 @@ def topics() -> tuple[Topic, ...]:
             inverse=phrases(entry, "inverse"),
             says=entry.get("says", ""),
             agent=entry.get("agent", False),
+            mutual=entry.get("mutual", False),
         )
         for key, entry in book.items()
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from babel.lists import format_list
 
@@ -25,12 +26,18 @@ class Phrases:
     lacks_subject: str
     nothing_more: str
     which: str
+    did_you_mean: str
+    ask: str
+    ask_backwards: str
     cannot_compare: str
     comparisons: dict[str, str]
     small_talk: dict[str, str]
 
-    def listed(self, items: Sequence[str]) -> str:
-        return format_list(list(items), locale="en_GB" if self.language == "en" else self.language)
+    def listed(self, items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
+        return format_list(list(items), style, locale="en_GB" if self.language == "en" else self.language)
+
+    def question(self, text: str) -> str:
+        return text + self.ask[-1]
 
     def sentence(self, text: str) -> str:
         return text if text.rstrip('"”）)').endswith((*".!?。！？…",)) else text + self.stop
@@ -53,7 +60,10 @@ PHRASES: dict[Language, Phrases] = {
         lacks_subject="I'm not sure who or what you mean. Could you give me the name?",
         nothing_more="That's all I know about {entity}.",
         cannot_compare="I don't have the figures to compare those two.",
-        which="Which {name} do you mean? {choices}.",
+        which="Do you mean {choices}?",
+        did_you_mean="I'm not sure I have that. The closest I can answer is: {question}",
+        ask="What is the {property} of {entity}?",
+        ask_backwards="What has {entity} as its {property}?",
         comparisons={
             "earlier": "{entity} comes first.",
             "later": "{entity} comes later.",
@@ -87,7 +97,10 @@ PHRASES: dict[Language, Phrases] = {
         lacks_subject="我不确定你指的是哪一个，能告诉我名字吗？",
         nothing_more="关于{entity}，我知道的就是这些了。",
         cannot_compare="我没有可以比较这两者的数据。",
-        which="你说的是哪个{name}？{choices}。",
+        which="你指的是{choices}？",
+        did_you_mean="我不确定有没有这方面的资料。最接近的问题是：{question}",
+        ask="{entity}的{property}是什么？",
+        ask_backwards="哪个的{property}是{entity}？",
         comparisons={
             "earlier": "{entity}更早。",
             "later": "{entity}更晚。",

@@ -41,5 +41,5 @@ class Plan:
     about: list[int] = field(default_factory=list)  # the subject first
     references: list[Reference] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
-    question: str = ""
+    question: str = ""  # as it is put to the model
     trace: dict[str, Any] = field(default_factory=dict)

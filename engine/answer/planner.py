@@ -10,7 +10,7 @@ from engine.answer.compare import compared, comparison
 from engine.answer.grammar import PRONOUN, SLOT, content
 from engine.answer.link import Mention, apart
 from engine.answer.meaning import slotted_words
-from engine.answer.namesakes import ask_which, chosen
+from engine.answer.clarify import ask_which, chosen, suggest
 from engine.answer.options import Option
 from engine.answer.parse import parse
 from engine.answer.passages import answering_sentence, overview
@@ -53,7 +53,7 @@ class Planner:
             or self._two_hops(verdict)
             or self._direct(question, verdict)
         )
-        plan.question = question
+        plan.question = plan.question or question
         plan.trace = {"question": question, **self._trace(verdict)} | plan.trace
         return plan
 
@@ -64,12 +64,12 @@ class Planner:
         return self._decide(frame.replace(SLOT, self._stating.label(entity)), entity)
 
     def _direct(self, question: str, verdict: Verdict) -> Plan:
-        option = verdict.option
+        option, suggested = verdict.option, verdict.suggestion and verdict.suggestion.relation
         if not option:
-            return self._about_nothing_known(question)
+            return suggest(self._view, self._stating, suggested) if suggested else self._about_nothing_known(question)
         reading, wants_overview = option.reading, _wants_overview(option)
-        if reading.mention and verdict.namesakes and (option.relation or wants_overview):
-            return ask_which(self._view, self._stating, question, reading.mention, verdict.namesakes)
+        if verdict.rivals and (option.relation or wants_overview):
+            return ask_which(self._view, self._stating, question, verdict.rivals)
         if wants_overview and (parts := overview(self._view, self._stating, reading.entity)):
             return self._answer(reading, parts)
         if relation := option.relation:
@@ -78,11 +78,14 @@ class Planner:
             return self._answer(reading, [*lead, self._stating.statement(relation)], relation)
         if sentence := answering_sentence(self._view, reading.words, self._phrases.language, reading.entity):
             return self._answer(reading, [self._stating.quote(sentence)])
-        return self._decline(reading)
+        return suggest(self._view, self._stating, suggested) if suggested else self._decline(reading)
 
     def _answer(self, reading: Reading, parts: list[Part], *relations: Relation) -> Plan:
         ends = [end for relation in relations for end in relation.far_ends()[:5]]
-        return Plan("answered", parts, [reading.entity, *ends], self._references(reading))
+        plan = Plan("answered", parts, [reading.entity, *ends], self._references(reading))
+        if not reading.mention:  # a small model that is asked about "it" forgets to name it
+            plan.question = reading.asked_of(self._stating.label(reading.entity))
+        return plan
 
     def _references(self, reading: Reading) -> list[Reference]:
         return [] if reading.mention else [Reference(word=reading.pronoun, entity=self._stating.label(reading.entity))]

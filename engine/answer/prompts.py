@@ -36,7 +36,6 @@ _EXAMPLES: dict[Language, tuple[str, ...]] = {
 }
 _FACT = {"en": "Fact: {} | {} | {}", "zh": "事实：{} | {} | {}"}
 _PASSAGE = {"en": "Fact about {}: {}", "zh": "关于{}的事实：{}"}
-_PLAIN_QUESTION = {"en": "What is the {property} of {subject}?", "zh": "{subject}的{property}是什么？"}
 
 
 def prompt(phrases: Phrases, part: Statement | Quote, question: str, history: Sequence[Exchange] = ()) -> list[str]:
@@ -53,9 +52,7 @@ def prompt(phrases: Phrases, part: Statement | Quote, question: str, history: Se
 
 
 def plain_question(phrases: Phrases, statement: Statement) -> str:
-    return _PLAIN_QUESTION[phrases.language].format(
-        property=statement.property, subject=phrases.listed(statement.subjects)
-    )
+    return phrases.ask.format(property=statement.property, entity=phrases.listed(statement.subjects))
 
 
 def _line(text: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine.answer.grammar import FUNCTION_WORDS, PRONOUN, PRONOUNS, SLOT, content, rarity, root
 from engine.answer.link import Mention, mentions
-from engine.answer.meaning import slotted_words
+from engine.answer.meaning import roots, slotted_words
 from engine.answer.salience import Salience, is_name
 from engine.answer.view import View
 from kb.model import Match
@@ -16,6 +16,8 @@ from kb.text import HAN, folded_words
 
 MAX_MENTIONS = 4
 NAMESAKES = (10, 4, 2, 2)  # for the strongest mention, the next, …
+
+_TITLES = roots(["mr mrs ms miss dr sir dame professor madame president"])
 
 Features = dict[str, float]
 
@@ -31,6 +33,9 @@ class Reading:
     @cached_property
     def words(self) -> list[str]:
         return slotted_words(self.frame)
+
+    def asked_of(self, name: str) -> str:
+        return self.frame.replace(SLOT, name) if SLOT in self.words else f"{name}: {self.frame}"
 
 
 def find_mentions(view: View, question: str) -> list[Mention]:
@@ -61,6 +66,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
             features=_naming_features(view, mention, match, sure, dialogue) | {"named beside a pronoun": bool(pronoun)},
         )
         for mention, match in chosen
+        if not _has_another_first_name(view, question, mention, match)
     ]
     said = pronoun[0] if pronoun else ""
     unnamed = frame(question, *pronoun.span()) if pronoun else question.replace(SLOT, SLOT.lower())
@@ -78,6 +84,17 @@ def frame(question: str, start: int, end: int) -> str:
     elif question[start:end].count("（") > question[start:end].count("）"):
         after = after.removeprefix("）")
     return re.sub(r"(?i)\bthe $|《$", "", before) + SLOT + after.removeprefix("》")
+
+
+def _has_another_first_name(view: View, question: str, mention: Mention, match: Match) -> bool:
+    """Paul Curie is not Marie Curie."""
+    given = folded_words(question[: mention.start])[-1:]
+    if match.naming is not Naming.PART or not given or given[0] in FUNCTION_WORDS or HAN.match(given[0]):
+        return False
+    profile, names = view.profiles[match.entity_id], view.knowledge.entity(match.entity_id).names
+    fitting = profile.kinds | profile.described | view.meanings.vocabulary | roots(names) | _TITLES
+    capitalised = question[: mention.start].split()[-1].istitle() and len(question[: mention.start].split()) > 1
+    return root(given[0]) not in fitting and (capitalised or rarity(given[0]) > 0.3)
 
 
 def _ordinary(view: View, mention: Mention) -> bool:

@@ -1,6 +1,5 @@
 """From weighed options to a decision: answer, ask which was meant, or decline."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from engine.answer.options import Option
@@ -10,10 +9,12 @@ from engine.answer.view import View
 from kb.model import Relation
 from kb.text import name_key
 
-ANSWER_ABOVE = 0.6
-RIVAL_SHARE = 0.5  # a namesake this likely, beside the likeliest, is worth asking about
-KNOWN_ABOVE = 0.4
+ANSWER_ABOVE = 0.55
+SUGGEST_ABOVE = 0.3
+KNOWN_ABOVE = 0.3
+RIVAL_SHARE = 0.6  # another entity this likely, beside the likeliest, is worth asking about
 MAX_CHOICES = 4
+_WEIGHED = 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class Verdict:
     selection: Selection
     option: Option | None  # None: the question is about nothing known
     confidence: float
-    namesakes: tuple[Reading, ...] = ()  # where it could be about any of these
+    rivals: tuple[Reading, ...] = ()  # where it could be about any of these
+    suggestion: Option | None = None  # too doubtful to give, but too likely to deny
 
     @property
     def relation(self) -> Relation | None:
@@ -29,37 +31,37 @@ class Verdict:
 
 
 def decide(view: View, selection: Selection) -> Verdict:
-    answers = [(chance, option) for chance, option in selection.ranked[:12] if option.relation]
+    answers = [(chance, option) for chance, option in selection.ranked[:_WEIGHED] if option.relation]
+    suggestion = None
     if answers:
         best = answers[0][1]
         values = _values(view, best)
-        agreeing, rivals = 0.0, defaultdict[int, float](float)
+        agreeing, others = 0.0, []
         for chance, option in answers:
             if option.reading.entity == best.reading.entity or values & _values(view, option):
                 agreeing += chance
-            elif best.reading.mention and option.reading.mention == best.reading.mention:
-                rivals[option.reading.entity] += chance
-        if (confidence := agreeing + sum(rivals.values())) >= ANSWER_ABOVE:
-            return Verdict(selection, best, confidence, _namesakes(selection, best, agreeing, rivals))
+            elif option.reading.frame == best.reading.frame:
+                others.append((chance, option))
+        confidence = agreeing + sum(chance for chance, _ in others)
+        if confidence >= ANSWER_ABOVE:
+            return Verdict(selection, best, confidence, _rivals(best, agreeing, others))
+        suggestion = best if agreeing >= SUGGEST_ABOVE else None
     lacking = [(chance, option) for chance, option in selection.ranked if not option.relation]
     if not lacking:
         return Verdict(selection, None, 1.0)
     chance, best = lacking[0]
-    same_words = [(c, option) for c, option in selection.ranked if option.reading.frame == best.reading.frame]
-    known = sum(chance for chance, _ in same_words)
+    known = sum(chance for chance, option in selection.ranked if option.reading.frame == best.reading.frame)
     if known < KNOWN_ABOVE:
-        return Verdict(selection, None, 1 - known)
-    others = {
-        o.reading.entity: c for c, o in lacking[1:] if o.reading.mention and o.reading.mention == best.reading.mention
-    }
-    return Verdict(selection, best, known, _namesakes(selection, best, chance, others))
+        return Verdict(selection, None, 1 - known, suggestion=suggestion)
+    others = [(chance, option) for chance, option in lacking[1:] if option.reading.frame == best.reading.frame]
+    return Verdict(selection, best, known, _rivals(best, chance, others), suggestion)
 
 
-def _namesakes(selection: Selection, best: Option, chance: float, rivals: dict[int, float]) -> tuple[Reading, ...]:
-    if not rivals or max(rivals.values()) < RIVAL_SHARE * chance:
+def _rivals(best: Option, chance: float, others: list[tuple[float, Option]]) -> tuple[Reading, ...]:
+    if not others or others[0][0] < RIVAL_SHARE * chance:
         return ()
-    readings = {o.reading.entity: o.reading for _, o in selection.ranked if o.reading.mention == best.reading.mention}
-    return best.reading, *[readings[entity] for entity in rivals if rivals[entity] > 0.05 * chance][: MAX_CHOICES - 1]
+    likely = {option.reading.entity: option.reading for rival, option in others if rival > 0.1 * chance}
+    return (best.reading, *likely.values())[:MAX_CHOICES]
 
 
 def _values(view: View, option: Option) -> set[str]:

@@ -18,7 +18,7 @@ def plain(factual: Tensor, counterfactual: Callable[[], Tensor], step: int) -> i
 
 
 def paper(factual: Tensor, counterfactual: Callable[[], Tensor], step: int, plausible: float = 0.0) -> int:
-    """argmax(p − λ·p̂) with λ = 0.3^step: equation 9 of Yu et al., "A Cause-Effect Look at Alleviating Hallucination"."""
+    """argmax(p − λ·p̂) with λ = 0.3^step: equation 9 of the dual-decoding paper (Yu et al.)."""
     p, weight = factual.softmax(-1), DECAY**step
     first, second = p.topk(2).values.tolist()
     if first - second > weight or second < plausible * first:  # p̂ ≤ 1, so nothing can overtake

@@ -2,7 +2,8 @@
 
 from collections import deque
 from copy import copy
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import torch
@@ -39,7 +40,7 @@ class TransformersRuntime:
         """A cache that holds as long a start of these tokens as any does, and that length."""
         shared, best = 0, 0
         for index, cached in enumerate(self._cached):
-            length = len(commonprefix([cached.tokens, tokens]))
+            length = sum(1 for _ in takewhile(bool, map(eq, cached.tokens, tokens)))
             if length > shared and (self.rewinds or length == len(cached.tokens)):
                 shared, best = length, index
         if not shared:
