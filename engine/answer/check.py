@@ -50,6 +50,8 @@ def check_quote(reply: str, quote: Quote) -> str | None:
     words = folded_words(named)
     if [word for word in words if word in NEGATIONS] != [word for word in evidence if word in NEGATIONS]:
         return "it changes a negation"
+    if not quote.may_be_past and {"was", "were"}.intersection(words):
+        return "it changes the tense"
     claimed = [word for word in words if word not in LINKING_WORDS]
     held = [word for word in evidence if word not in LINKING_WORDS]
     if held[:1] and held[0] in _PRONOUNS and claimed[:1] != held[:1]:
@@ -76,6 +78,8 @@ def _plain(text: str) -> str:
 
 def _whole(text: str) -> re.Pattern[str]:
     """Matches the text, spaced as it may be, but not as part of a longer word or number."""
-    body = " ?".join(_LOOSE.get(piece, re.escape(piece)) for piece in re.findall(r"\d+:\d+|\b\d{1,3}(?:,\d{3})+(?![\d-])|\S", text))
+    body = " ?".join(
+        _LOOSE.get(piece, re.escape(piece)) for piece in re.findall(r"\d+:\d+|\b\d{1,3}(?:,\d{3})+(?![\d-])|\S", text)
+    )
     starts_open, ends_open = (bool(re.match(r"\w", edge) and not HAN.match(edge)) for edge in (text[:1], text[-1:]))
     return re.compile(("(?<![a-z0-9])(?<!\\d[.,])" * starts_open) + body + ("(?![a-z0-9]|[.,]\\d)" * ends_open))

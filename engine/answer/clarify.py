@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.answer.grammar import SLOT
 from engine.answer.link import Mention
 from engine.answer.plan import Plan
 from engine.answer.readings import Reading
 from engine.answer.stating import Stating
 from engine.answer.view import View
-from engine.dialogue import Choice, language_of
+from engine.dialogue import Choice
 from kb.model import Relation
 from kb.records import INSTANCE_OF
 
@@ -34,17 +33,10 @@ def ask_which(view: View, stating: Stating, question: str, readings: Sequence[Re
     return Plan("clarify", [text], choices=choices)
 
 
-def suggest(view: View, stating: Stating, relation: Relation) -> Plan:
+def suggest(stating: Stating, relation: Relation) -> Plan:
     """Offers the nearest question that the knowledge does answer."""
-    phrases, name = stating.phrases, stating.label(relation.entity_id)
-    topic = view.meanings.of_property[relation.property_id].topic
-    usual = topic.inverse if topic and relation.backwards else ()
-    if asked := next((ask for ask in usual if language_of(ask) == phrases.language), None):
-        question = phrases.question(asked[0].upper() + asked[1:]).replace(SLOT, name)
-    else:
-        pattern = phrases.ask_backwards if relation.backwards else phrases.ask
-        question = pattern.format(entity=name, property=stating.property_label(relation.property_id))
-    text = phrases.did_you_mean.format(question=question)
+    question = stating.plain_question(relation)
+    text = stating.phrases.did_you_mean.format(question=question)
     return Plan("clarify", [text], [relation.entity_id], choices=[Choice(label=question, message=question)])
 
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from engine.answer.grammar import content
 from engine.answer.link import Mention
-from engine.answer.plan import Plan
+from engine.answer.meaning import slotted_words
+from engine.answer.plan import Part, Plan
 from engine.answer.stating import Stating, date_parts
 from kb.model import Relation
 from kb.records import Kind
@@ -28,6 +30,7 @@ _COMPARING = {
     r"\b(?:higher|greater|more)\b|更?[高多]": (True, ()),
     r"\b(?:lower|less|fewer)\b|更?[低少]": (False, ()),
 }
+_VERDICTS = {"date": ("earlier", "later"), "count": ("fewer", "more")}
 _BETWEEN = re.compile(r"\b(?:or|than|vs|before|after)\b|还是|[和与跟比]", re.I)
 
 
@@ -38,17 +41,20 @@ class Comparison:
     frames: tuple[str, ...]  # questions to put about each, the likeliest first
 
 
-def comparison(question: str, names: list[Mention]) -> Comparison | None:
-    if len(names) < 2:
-        return None
-    first, second = sorted(sorted(names, key=lambda name: -name.strength)[:2], key=lambda name: name.start)
-    between = question[first.end : second.start]
-    rest = f"{question[: first.start]} X {_BETWEEN.sub(' ', between)} {question[second.end :]}"
-    for pattern, (higher, usual) in _COMPARING.items():
-        if _BETWEEN.search(between) and re.search(pattern, f"{rest} {between}", re.I):
-            asked = re.sub(rf"{pattern}|\b(?:who|which)\b|谁|哪个", " ", rest, flags=re.I)
-            frames = (f"when {asked}" if usual is _AGE else asked, *usual)
-            return Comparison((question[first.start : first.end], question[second.start : second.end]), higher, frames)
+def comparison(question: str, named: list[Mention]) -> Comparison | None:
+    """`named` has the likeliest names first."""
+    for joint in _BETWEEN.finditer(question):
+        first = next((name for name in named if name.end <= joint.start()), None)
+        second = next((name for name in named if name.start >= joint.end()), None)
+        if not (first and second) or any(name.start <= joint.start() < name.end for name in named[:2]):
+            continue
+        rest = f"{question[: first.start]} X {question[first.end : second.start]} {question[second.end :]}"
+        for pattern, (higher, usual) in _COMPARING.items():
+            if re.search(pattern, rest, re.I):
+                asked = re.sub(rf"{pattern}|{_BETWEEN.pattern}|\b(?:who|which)\b|谁|哪个", " ", rest, flags=re.I)
+                own = [f"when {asked}" if usual is _AGE else asked] if content(slotted_words(asked)) else []
+                names = question[first.start : first.end], question[second.start : second.end]
+                return Comparison(names, higher, (*own, *usual))
     return None
 
 
@@ -56,21 +62,22 @@ def compared(stating: Stating, asked: Comparison, look_up: Callable[[str, str], 
     """`look_up` answers a frame for a name."""
     for frame in asked.frames:
         left, right = (look_up(frame, name) for name in asked.names)
-        if not (left and right):
+        if not (left and right) or stating.property_label(left.property_id) != stating.property_label(
+            right.property_id
+        ):
             continue
         (scale, first), (other_scale, second) = _measure(stating, left), _measure(stating, right)
         if not (first and second) or scale != other_scale:
             continue
         shared = min(len(first), len(second))  # a year and a day within it are not known to differ
         first, second = first[:shared], second[:shared]
-        verdicts = ("earlier", "later") if scale == "date" else ("smaller", "greater")
-        winner = left if (first > second) == asked.wants_higher else right
-        verdict = stating.phrases.comparisons["same" if first == second else verdicts[asked.wants_higher]].format(
+        verdict = "same" if first == second else _VERDICTS.get(scale, ("smaller", "greater"))[asked.wants_higher]
+        winner, loser = (left, right) if (first > second) == asked.wants_higher else (right, left)
+        said = stating.phrases.comparisons[verdict].format(
             entity=stating.label(winner.entity_id), property=stating.property_label(winner.property_id)
         )
-        loser = right if winner is left else left
-        statements = [stating.statement(winner), stating.statement(loser)]
-        return Plan("answered", [*statements, verdict], [winner.entity_id, loser.entity_id])
+        parts: list[Part] = [said, stating.statement(winner), stating.statement(loser)]
+        return Plan("answered", parts, [winner.entity_id, loser.entity_id])
     return None
 
 
@@ -79,7 +86,7 @@ def _measure(stating: Stating, relation: Relation) -> tuple[str, tuple[float, ..
     facts = stating.distinct(relation)
     kind, text = facts[0].kind, facts[0].text or ""
     if kind is Kind.ENTITY:
-        return f"count of {relation.property_id}", (stating.count(relation),) if relation.total > 1 else ()
+        return "count", (stating.count(relation),) if relation.total > 1 else ()
     if len(facts) == 1 and kind is Kind.DATE:
         return "date", date_parts(text)
     if len(facts) == 1 and (number := re.fullmatch(r"([+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*([^\d万亿]*)", text)):

@@ -40,6 +40,17 @@ def is_elliptical(frame_words: list[str]) -> bool:
     return bool(_ELLIPTICAL.fullmatch(spaced(frame_words)))
 
 
+def opens_elliptically(question: str) -> bool:
+    return bool(re.fullmatch(r"(?:and|what about|how about) .+|.{1,8}呢", _said(question)))
+
+
+def is_remark(message: str) -> bool:
+    """ "I love Paris" asks for nothing in particular."""
+    return bool(
+        re.match(r"i (?:really )?(?:love|like|adore|admire|am interested in)|我[很最]?(?:喜欢|爱)", _said(message))
+    )
+
+
 def asks_to_count(question: str) -> bool:
     return bool(_COUNTING.search(_said(question)))
 

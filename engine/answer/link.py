@@ -77,7 +77,12 @@ def _keys(span: tuple[Word, ...]) -> list[str]:
     """As typed; without a middle name; without a possessive that lacks its apostrophe."""
     keys = [_key(span)]
     middle = span[1].folded if len(span) == 3 else ""
-    if middle.isascii() and middle.isalpha() and middle not in FUNCTION_WORDS and (rarity(middle) == 1 or not middle[1:]):
+    if (
+        middle.isascii()
+        and middle.isalpha()
+        and middle not in FUNCTION_WORDS
+        and (rarity(middle) == 1 or not middle[1:])
+    ):
         keys.append(_key(span[::2]))
     if keys[0].endswith("s") and len(span[-1].folded) > 3 and max(rarity(word.folded) for word in span) > 0.8:
         keys.append(keys[0][:-1])
@@ -100,9 +105,10 @@ def _capitalised(text: str, span: tuple[Word, ...]) -> bool:
 
 
 def _misspelt(knowledge: Knowledge, text: str, found: list[Word], exact: list[Mention]) -> Iterator[Mention]:
-    """Names one slip away from a few words, among which is a rare one that no whole name accounts for."""
+    """Names one slip away from a few words, among which is a rare or capitalised one that no whole name accounts for."""
     placed = {word for mention in exact if mention.matches[0].naming is not Naming.PART for word in mention.words}
-    suspects = {w for w in found if w not in placed and w.folded.isascii() and w.folded.isalpha() and rarity(w[0]) == 1}
+    loose = [word for word in found if word not in placed and word.folded.isascii() and word.folded.isalpha()]
+    suspects = {word for word in loose if rarity(word.folded) == 1 or _capitalised(text, (word,))}
     spans = [
         span
         for span in _spans(found)

@@ -9,8 +9,10 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-from engine.answer.grammar import FUNCTION_WORDS, PREPOSITIONS, QUESTION_WORDS, SLOT, content, root, word_set
+from engine.answer.grammar import FUNCTION_WORDS, PREPOSITIONS, QUESTION_WORDS, SLOT, content, rarity, root, word_set
 from engine.answer.phrasebook import Topic, topics
 from engine.encoder import Encoder, Vectors
 from kb.model import Entity
@@ -18,7 +20,7 @@ from kb.text import HAN, folded_words
 
 SAME_MEANING = 0.92  # a label this close to a topic's name takes up that topic
 _NOISE = word_set("a an the is are was were do does did name 吗呢吧啊呀了你")
-_VERBAL = re.compile(rf"(?:\b(?:{'|'.join(PREPOSITIONS)})|ed)$|^(?:has|is) ")
+VERBAL = re.compile(rf"(?:\b(?:{'|'.join(PREPOSITIONS)})|ed)$|^(?:has|is) ")
 
 
 def slotted_words(text: str) -> list[str]:
@@ -82,6 +84,9 @@ class Meanings:
         self._topic_row = [topic_rows[m.topic.key] if m.topic else m.row for m in self.all]
         self.vocabulary = frozenset().union(*(meaning.vocabulary for meaning in self.all[: len(topics())]))
 
+        self._known_roots = frozenset().union(*(meaning.vocabulary for meaning in self.all))
+        self._spellings = sorted({w for topic in topics() for p in topic.names + topic.asks for w in folded_words(p)})
+
         sides = [(meaning, backwards) for meaning in self.all for backwards in (False, True)]
         self._wordings = _WordingIndex([[*_asks(*side), *_framed(*side)] for side in sides], 2 * len(topics()))
         embedded = [[*_asks(*side), *side[0].names] for side in sides]
@@ -92,6 +97,21 @@ class Meanings:
 
     def with_topic(self, *keys: str) -> set[int]:
         return {prop for prop, meaning in self.of_property.items() if meaning.topic and meaning.topic.key in keys}
+
+    def is_held(self, meaning: Meaning) -> bool:
+        return bool(meaning.labels or (meaning.topic and self.with_topic(meaning.topic.key)))
+
+    def respelled(self, frame: str) -> str:
+        """With a slip in one of the words that questions are made of put right: "capitol", "burried"."""
+
+        def mended(match: re.Match[str]) -> str:
+            word = match[0]
+            if root(word) in self._known_roots or rarity(word) < 0.6:
+                return word
+            near = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
+            return near[0] if near and near[0][0] == word[0] else word
+
+        return re.sub(r"\b[a-z]{6,}\b", mended, frame)
 
     def fit(self, questions: Sequence[str]) -> list[Fit]:
         """Each question has X for its entity."""
@@ -112,7 +132,7 @@ class Meanings:
         for prop, closeness in zip(properties, vectors[len(named) :] @ vectors[: len(named)].T, strict=True):
             topic = next(filter(None, (by_words.get(frozenset(folded_words(x))) for x in prop.labels.values())), None)
             # "owner of" is close to "owner", and means the reverse.
-            if not topic and closeness.max() >= SAME_MEANING and not _VERBAL.search(prop.label("en")):
+            if not topic and closeness.max() >= SAME_MEANING and not VERBAL.search(prop.label("en")):
                 topic = named[closeness.argmax()][1]
             found.append(topic)
         return found
@@ -131,7 +151,7 @@ def _framed(meaning: Meaning, backwards: bool) -> list[str]:
     for name in meaning.names:
         if HAN.search(name):
             frames = ("X是什么的{}", "哪个的{}是X") if backwards else ("X的{}是什么", "X的{}")
-        elif _VERBAL.search(name):
+        elif VERBAL.search(name):
             frames = ("what {} X",) if backwards else ("X {} what", "what X {}")
         else:
             frames = ("X {} of what", "what has {} X") if backwards else ("what {} of X", "what X's {}")

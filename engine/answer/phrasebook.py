@@ -19,6 +19,7 @@ class Topic:
     inverse: tuple[str, ...]
     says: str
     agent: bool
+    doer: bool
     mutual: bool
 
     def name(self, language: str) -> str | None:
@@ -39,6 +40,7 @@ def topics() -> tuple[Topic, ...]:
             inverse=phrases(entry, "inverse"),
             says=entry.get("says", ""),
             agent=entry.get("agent", False),
+            doer=entry.get("doer", False),
             mutual=entry.get("mutual", False),
         )
         for key, entry in book.items()

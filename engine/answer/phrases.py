@@ -15,6 +15,8 @@ class Phrases:
     space: str
     stop: str
     fact: str
+    fact_by_verb: str
+    fact_backwards: str
     described: str
     more: str
     count: str
@@ -48,7 +50,9 @@ PHRASES: dict[Language, Phrases] = {
         language="en",
         space=" ",
         stop=".",
-        fact="{subject} — {property}: {value}",
+        fact="{subject}'s {property}: {value}",
+        fact_by_verb="{subject} — {property}: {value}",
+        fact_backwards="{value} is the {property} of {subject}",
         described="{entity}: {description}",
         more="{count} more",
         count="I know of {count}.",
@@ -65,8 +69,10 @@ PHRASES: dict[Language, Phrases] = {
         ask="What is the {property} of {entity}?",
         ask_backwards="What has {entity} as its {property}?",
         comparisons={
-            "earlier": "{entity} comes first.",
-            "later": "{entity} comes later.",
+            "earlier": "{entity} has the earlier {property}.",
+            "later": "{entity} has the later {property}.",
+            "more": "{entity} has more.",
+            "fewer": "{entity} has fewer.",
             "greater": "{entity} has the greater {property}.",
             "smaller": "{entity} has the smaller {property}.",
             "same": "They are the same, as far as I know.",
@@ -86,6 +92,8 @@ PHRASES: dict[Language, Phrases] = {
         space="",
         stop="。",
         fact="{subject}的{property}：{value}",
+        fact_by_verb="{subject}——{property}：{value}",
+        fact_backwards="{property}是{value}的有：{subject}",
         described="{entity}：{description}",
         more="另外{count}个",
         count="我知道的有{count}个。",
@@ -102,8 +110,10 @@ PHRASES: dict[Language, Phrases] = {
         ask="{entity}的{property}是什么？",
         ask_backwards="哪个的{property}是{entity}？",
         comparisons={
-            "earlier": "{entity}更早。",
-            "later": "{entity}更晚。",
+            "earlier": "{entity}的{property}更早。",
+            "later": "{entity}的{property}更晚。",
+            "more": "{entity}的{property}更多。",
+            "fewer": "{entity}的{property}更少。",
             "greater": "{entity}的{property}更大。",
             "smaller": "{entity}的{property}更小。",
             "same": "据我所知，两者相同。",

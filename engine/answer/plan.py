@@ -16,6 +16,7 @@ class Statement:
     values: tuple[str, ...]
     meaning: Meaning
     backwards: bool
+    plain_question: str
     links: bool  # the values are entities, so the statement could be turned round
     kinds: frozenset[str]  # roots of what its entities are: "film", "city"
     evidence: tuple[Evidence, ...]
@@ -28,6 +29,7 @@ class Quote:
     subject: str
     text: str
     is_description: bool
+    may_be_past: bool  # or else "was" would tell of a death that the knowledge does not
     evidence: tuple[Evidence, ...]
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from engine.answer import forms
+from engine.answer.clarify import ask_which, chosen, suggest
 from engine.answer.compare import compared, comparison
 from engine.answer.grammar import PRONOUN, SLOT, content
 from engine.answer.link import Mention, apart
 from engine.answer.meaning import slotted_words
-from engine.answer.clarify import ask_which, chosen, suggest
 from engine.answer.options import Option
 from engine.answer.parse import parse
 from engine.answer.passages import answering_sentence, overview
@@ -25,7 +25,7 @@ from engine.answer.view import View
 from engine.dialogue import Exchange, Reference
 from kb.model import Relation
 from kb.records import INSTANCE_OF, Kind
-from kb.text import folded_words
+from kb.text import folded_words, name_key
 
 SUGGESTED_PROPERTIES = 4
 TRACED_OPTIONS = 5
@@ -44,10 +44,9 @@ class Planner:
         named = find_mentions(self._view, question)
         question, only = chosen(self._view, self._stating, question, named)
         verdict = self._decide(question, only)
-        names = apart([mention for mention in verdict.selection.named if is_name(self._view, mention)])
         plan = (
             self._more(question, verdict)
-            or self._comparison(question, names)
+            or self._comparison(question, verdict)
             or self._confirmation(question, verdict)
             or self._ellipsis(question, verdict)
             or self._two_hops(verdict)
@@ -65,20 +64,46 @@ class Planner:
 
     def _direct(self, question: str, verdict: Verdict) -> Plan:
         option, suggested = verdict.option, verdict.suggestion and verdict.suggestion.relation
+        if (
+            option
+            and not (option.reading.mention or option.reading.pronoun)
+            and self._changes_subject(question, option)
+        ):
+            return self._about_nothing_known(question)
         if not option:
-            return suggest(self._view, self._stating, suggested) if suggested else self._about_nothing_known(question)
-        reading, wants_overview = option.reading, _wants_overview(option)
+            return suggest(self._stating, suggested) if suggested else self._about_nothing_known(question)
+        reading = option.reading
+        wants_overview = _wants_overview(option) or (not option.relation and forms.is_remark(question))
         if verdict.rivals and (option.relation or wants_overview):
             return ask_which(self._view, self._stating, question, verdict.rivals)
         if wants_overview and (parts := overview(self._view, self._stating, reading.entity)):
             return self._answer(reading, parts)
         if relation := option.relation:
-            counted = forms.asks_to_count(question) and relation.facts[0].kind is Kind.ENTITY
-            lead = [self._phrases.count.format(count=self._stating.count(relation))] if counted else []
+            lead: list[Part] = []
+            if forms.asks_to_count(question) and relation.facts[0].kind is Kind.ENTITY:
+                lead = [self._phrases.count.format(count=self._stating.count(relation))]
+            elif forms.asks_to_confirm(question) and option.unexplained and relation.facts[0].kind is Kind.ENTITY:
+                lead = [self._phrases.unconfirmed]
             return self._answer(reading, [*lead, self._stating.statement(relation)], relation)
         if sentence := answering_sentence(self._view, reading.words, self._phrases.language, reading.entity):
             return self._answer(reading, [self._stating.quote(sentence)])
-        return suggest(self._view, self._stating, suggested) if suggested else self._decline(reading)
+        if suggested:
+            return suggest(self._stating, suggested)
+        if reading.mention and content(reading.words) and (found := self._search(question, reading.mention)):
+            return found
+        return self._decline(reading)
+
+    def _changes_subject(self, question: str, option: Option) -> bool:
+        """With neither name nor pronoun, only a property of this knowledge base carries the dialogue on."""
+        if option.relation:
+            return bool(option.unexplained) and forms.opens_elliptically(question)
+        return bool(option.unexplained) or not self._view.meanings.is_held(option.asked)
+
+    def _search(self, question: str, naming: Mention | None = None) -> Plan | None:
+        sentence = answering_sentence(self._view, folded_words(question), self._phrases.language)
+        if sentence and (not naming or name_key(question[naming.start : naming.end]) in name_key(sentence.text)):
+            return Plan("answered", [self._stating.quote(sentence)], [sentence.entity_id])
+        return None
 
     def _answer(self, reading: Reading, parts: list[Part], *relations: Relation) -> Plan:
         ends = [end for relation in relations for end in relation.far_ends()[:5]]
@@ -103,8 +128,8 @@ class Planner:
         return Plan("declined", parts, [reading.entity], self._references(reading))
 
     def _about_nothing_known(self, question: str) -> Plan:
-        if sentence := answering_sentence(self._view, folded_words(question), self._phrases.language):
-            return Plan("answered", [self._stating.quote(sentence)], [sentence.entity_id])
+        if found := self._search(question):
+            return found
         if PRONOUN.search(question) and len(content(folded_words(question))) <= 4:
             return Plan("declined", [self._phrases.lacks_subject])
         return Plan("declined", [self._phrases.lacks_entity])
@@ -123,14 +148,16 @@ class Planner:
         nothing_more = self._phrases.nothing_more.format(entity=self._stating.label(reading.entity))
         return Plan("declined", [nothing_more], [reading.entity])
 
-    def _comparison(self, question: str, names: list[Mention]) -> Plan | None:
+    def _comparison(self, question: str, verdict: Verdict) -> Plan | None:
         def look_up(frame: str, name: str) -> Relation | None:
-            verdict = self._decide(frame.replace(SLOT, name))
-            return verdict.relation if verdict.option and verdict.option.reading.mention else None
+            found = self._decide(frame.replace(SLOT, name))
+            return found.relation if found.option and found.option.reading.mention else None
 
-        if not (asked := comparison(question, names)):
+        if not (asked := comparison(question, verdict.selection.named)):
             return None
-        return compared(self._stating, asked, look_up) or Plan("declined", [self._phrases.cannot_compare])
+        plan = compared(self._stating, asked, look_up)
+        # "Who came before X?" has a comparing word, and is none the less a question about X.
+        return plan if plan or verdict.relation else Plan("declined", [self._phrases.cannot_compare])
 
     def _confirmation(self, question: str, verdict: Verdict) -> Plan | None:
         """Says yes to a stored fact. To anything else it gives what is stored, for an absent fact is not a "no"."""
@@ -179,8 +206,10 @@ class Planner:
             before = earlier._decide(parse(self._history[-back].question).questions[-1])
             if before.option and not _elliptical_reading(before):
                 name = question[reading.mention.start : reading.mention.end]
-                whole = before.option.reading.frame.replace(SLOT, name)
+                whole = before.option.reading.asked_of(name)
                 found = self._decide(whole)
+                if not (found.option and found.option.reading.mention):
+                    found = self._decide(whole, reading.entity)
                 plan = self._confirmation(whole, found) or self._two_hops(found) or self._direct(whole, found)
                 plan.trace = {"read_as": whole, **self._trace(found)}
                 return plan
@@ -232,4 +261,6 @@ def _wants_overview(option: Option) -> bool:
 
 
 def _elliptical_reading(verdict: Verdict) -> Reading | None:
+    if verdict.option and verdict.relation and not verdict.option.reading.mention and not verdict.option.unexplained:
+        return None  # "And the language?" names a property, whatever else is called "language"
     return next((o.reading for _, o in verdict.selection.ranked if forms.is_elliptical(o.reading.words)), None)

@@ -51,10 +51,6 @@ def prompt(phrases: Phrases, part: Statement | Quote, question: str, history: Se
     return [*_EXAMPLES[phrases.language], *earlier, f"{_line(question)}\n{_line(knowledge)}"]
 
 
-def plain_question(phrases: Phrases, statement: Statement) -> str:
-    return phrases.ask.format(property=statement.property, entity=phrases.listed(statement.subjects))
-
-
 def _line(text: str) -> str:
     """On one line, a message can't pass for a fact."""
     return " ".join(text.split())

@@ -61,7 +61,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
     found = [
         Reading(
             match.entity_id,
-            frame(question, mention.start, mention.end),
+            view.meanings.respelled(frame(question, mention.start, mention.end)),
             mention,
             features=_naming_features(view, mention, match, sure, dialogue) | {"named beside a pronoun": bool(pronoun)},
         )
@@ -70,6 +70,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
     ]
     said = pronoun[0] if pronoun else ""
     unnamed = frame(question, *pronoun.span()) if pronoun else question.replace(SLOT, SLOT.lower())
+    unnamed = view.meanings.respelled(unnamed)
     for entity, salience in dialogue.items():
         if (agreement := _agreement(view, entity, said)) is not None:
             features = agreement | _salience_features(salience) | {"unnamed beside a name": bool(sure)}
@@ -89,7 +90,8 @@ def frame(question: str, start: int, end: int) -> str:
 def _has_another_first_name(view: View, question: str, mention: Mention, match: Match) -> bool:
     """Paul Curie is not Marie Curie."""
     given = folded_words(question[: mention.start])[-1:]
-    if match.naming is not Naming.PART or not given or given[0] in FUNCTION_WORDS or HAN.match(given[0]):
+    surname = len(mention.words) == 1 and view.profiles[match.entity_id].is_person
+    if not (surname or match.naming is Naming.PART) or not given or given[0] in FUNCTION_WORDS or HAN.match(given[0]):
         return False
     profile, names = view.profiles[match.entity_id], view.knowledge.entity(match.entity_id).names
     fitting = profile.kinds | profile.described | view.meanings.vocabulary | roots(names) | _TITLES

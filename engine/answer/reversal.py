@@ -26,7 +26,7 @@ def _english_owner(words: list[str], first: int, second: int, label: list[str], 
     """Which of the two the sentence makes the subject of the property."""
     between, last = words[first + 1 : second], label[-1]
     if "by" in between:
-        return first
+        return second if meaning.topic and meaning.topic.doer else first
     noun = {root(word) for word in content(label)} | meaning.sayable
     if last not in PREPOSITIONS or last == "of":
         for end in (first, second):
@@ -42,7 +42,11 @@ def _possesses(words: list[str], end: int, noun: frozenset[str] | set[str]) -> b
     if words[end + 1 : end + 2] == ["s"]:
         return True
     start = end
-    while start and words[start - 1] not in COPULAS and not (words[start - 1].isupper() and words[start - 1] != words[end]):
+    while (
+        start
+        and words[start - 1] not in COPULAS
+        and not (words[start - 1].isupper() and words[start - 1] != words[end])
+    ):
         start -= 1
     phrase = words[start:end]
     opened = phrase[:1] in (["the"], ["a"], ["an"], ["one"]) or not start
@@ -52,6 +56,8 @@ def _possesses(words: list[str], end: int, noun: frozenset[str] | set[str]) -> b
 
 def _chinese_owner(words: list[str], first: int, second: int, label: list[str], meaning: Meaning) -> int:
     between, after = "".join(words[first + 1 : second]), "".join(words[second + 1 :])
+    if meaning.topic and meaning.topic.doer and ("由" in between or "作者" in between):
+        return second
     if "由" in between or "".join(label) in between:
         return first
     if after.startswith("的") and after[1:]:

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from engine.answer.check import check_quote, check_statement
+from engine.answer.meaning import VERBAL
 from engine.answer.phrases import Phrases
 from engine.answer.plan import Quote, Statement
-from engine.answer.prompts import plain_question, prompt
+from engine.answer.prompts import prompt
 from engine.decoding.chat_model import ChatModel
 from engine.decoding.rules import Rule
 from engine.dialogue import Exchange
@@ -28,7 +29,7 @@ def say(
     """A refused sentence has often echoed the user's words, so a second attempt puts the question in the fact's own."""
     plain = plainly(phrases, part)
     attempts = []
-    tries = [(question, history)] + ([(plain_question(phrases, part), ())] if isinstance(part, Statement) else [])
+    tries = [(question, history)] + ([(part.plain_question, ())] if isinstance(part, Statement) else [])
     for asked, before in tries if len(plain) <= MAX_WORDED_CHARS else ():
         factual, counterfactual = prompt(phrases, part, asked, before), prompt(phrases, part, asked)
         written = model.write(factual, counterfactual, rule, _likely(phrases, part))
@@ -46,7 +47,10 @@ def check(reply: str, part: Statement | Quote) -> str | None:
 def plainly(phrases: Phrases, part: Statement | Quote) -> str:
     if isinstance(part, Statement):
         subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
-        return phrases.sentence(phrases.fact.format(subject=subject, property=part.property, value=value))
+        by_noun = phrases.fact_backwards if part.backwards else phrases.fact
+        pattern = phrases.fact_by_verb if VERBAL.search(part.property) else by_noun
+        text = phrases.sentence(pattern.format(subject=subject, property=part.property, value=value))
+        return text[0].upper() + text[1:] if text.split()[0].islower() else text
     named = part.subject in part.text and not part.is_description
     return phrases.sentence(
         part.text if named else phrases.described.format(entity=part.subject, description=part.text)

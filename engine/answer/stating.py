@@ -5,10 +5,11 @@ from datetime import date
 
 from babel.dates import format_date
 
+from engine.answer.grammar import SLOT
 from engine.answer.phrases import Phrases
 from engine.answer.plan import Quote, Statement
 from engine.answer.view import View
-from engine.dialogue import Evidence, Language
+from engine.dialogue import Evidence, Language, language_of
 from kb.model import Fact, Passage, Relation
 from kb.records import Kind
 from kb.text import HAN
@@ -32,6 +33,14 @@ class Stating:
         foreign = bool(HAN.search(label)) != (self.phrases.language == "zh")
         return (topic.name(self.phrases.language) if foreign and topic else None) or label
 
+    def plain_question(self, relation: Relation) -> str:
+        name, topic = self.label(relation.entity_id), self._view.meanings.of_property[relation.property_id].topic
+        usual = topic.inverse if topic and relation.backwards else ()
+        if asked := next((ask for ask in usual if language_of(ask) == self.phrases.language), None):
+            return self.phrases.question(asked[0].upper() + asked[1:]).replace(SLOT, name)
+        pattern = self.phrases.ask_backwards if relation.backwards else self.phrases.ask
+        return pattern.format(entity=name, property=self.property_label(relation.property_id))
+
     def distinct(self, relation: Relation) -> list[Fact]:
         """Without what only repeats another value: in a second language, or as the year of a full date."""
         facts = relation.facts
@@ -44,7 +53,8 @@ class Stating:
         return relation.total if relation.backwards else len(self.distinct(relation))
 
     def statement(self, relation: Relation) -> Statement:
-        facts = self.distinct(relation)[:MAX_VALUES]
+        facts = self.distinct(relation)
+        facts = facts[: MAX_VALUES + (len(facts) == MAX_VALUES + 1)]  # "and 1 more" saves nothing
         ends = [end for fact in facts for end in (fact.subject_id, fact.value_id) if end is not None]
         self._view.profiles.load(ends)
         texts = [self.label(fact.subject_id) if relation.backwards else self._value(fact) for fact in facts]
@@ -59,6 +69,7 @@ class Stating:
             values=near if relation.backwards else far,
             meaning=self._view.meanings.of_property[relation.property_id],
             backwards=relation.backwards,
+            plain_question=self.plain_question(relation),
             links=facts[0].kind is Kind.ENTITY,
             kinds=frozenset().union(*(self._view.profiles[end].kinds for end in ends)),
             evidence=tuple(map(self._evidence, facts[: len(texts)])),
@@ -75,7 +86,9 @@ class Stating:
             value_id=None,
             source=passage.source,
         )
-        return Quote(label, passage.text, is_description, (evidence,))
+        died = self._view.knowledge.facts([entity.id], self._view.meanings.with_topic("death-date", "death-place"))
+        past = bool(died or re.search(r"\d ?[-–] ?\d|\b(?:was|were|former)\b", passage.text))
+        return Quote(label, passage.text, is_description, past, (evidence,))
 
     def _value(self, fact: Fact) -> str:
         if fact.value_id is not None:

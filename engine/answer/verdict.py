@@ -12,7 +12,9 @@ from kb.text import name_key
 ANSWER_ABOVE = 0.55
 SUGGEST_ABOVE = 0.3
 KNOWN_ABOVE = 0.3
-RIVAL_SHARE = 0.6  # another entity this likely, beside the likeliest, is worth asking about
+# Another entity is worth asking about where it is this likely, beside the likeliest.
+NAMESAKE_SHARE = 0.3
+ANTECEDENT_SHARE = 0.6
 MAX_CHOICES = 4
 _WEIGHED = 12
 
@@ -58,7 +60,7 @@ def decide(view: View, selection: Selection) -> Verdict:
 
 
 def _rivals(best: Option, chance: float, others: list[tuple[float, Option]]) -> tuple[Reading, ...]:
-    if not others or others[0][0] < RIVAL_SHARE * chance:
+    if not others or others[0][0] < chance * (NAMESAKE_SHARE if best.reading.mention else ANTECEDENT_SHARE):
         return ()
     likely = {option.reading.entity: option.reading for rival, option in others if rival > 0.1 * chance}
     return (best.reading, *likely.values())[:MAX_CHOICES]
