@@ -1,7 +1,9 @@
 """Connections to the one database, which knowledge and conversations share."""
 
 import sqlite3
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from sqlalchemy import Connection, Engine, create_engine, event
 
@@ -28,6 +30,31 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+class LongWrite:
+    """A series of transactions that leaves room for other writers.
+
+    SQLite keeps no queue: a waiting writer tries again every 100 ms, and may find the lock taken each time.
+    """
+
+    TURN_SECONDS = 0.7
+    GAP_SECONDS = 0.11
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._turn_began = self._released = float("-inf")
+
+    @contextmanager
+    def step(self) -> Iterator[Connection]:
+        moment = time.monotonic()
+        idle = moment - self._released
+        if idle >= self.GAP_SECONDS or moment - self._turn_began >= self.TURN_SECONDS:
+            time.sleep(max(0, self.GAP_SECONDS - idle))
+            self._turn_began = time.monotonic()
+        with self._database.write() as connection:
+            yield connection
+        self._released = time.monotonic()
 
 
 def _configure_sqlite(engine: Engine) -> None:

@@ -1,8 +1,9 @@
 """Reads knowledge. No query here costs more on a larger knowledge base, or on a hub such as "human"."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,8 +12,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam,
 from kb import schema
 from kb.database import Database
 from kb.model import Entity, Fact, Match, Passage, Relation
-from kb.records import Kind, entity_id
-from kb.schema import Naming, SourceState
+from kb.records import WIKIDATA, Kind, entity_id
+from kb.schema import CORRECTIONS, Naming, SourceState
 from kb.text import name_key
 
 MAX_NAMESAKES = 30
@@ -36,6 +37,18 @@ _FACTS_WITH = _FACTS.where(schema.facts.c.property_id.in_(bindparam("properties"
 _BACKLINKS = _live(schema.backlinks, schema.backlinks.c.value_id).where(schema.backlinks.c.rank <= bindparam("most"))
 _NAME_KEYS = _live(schema.name_keys, schema.name_keys.c.key)
 _POSTINGS = _live(schema.postings, schema.postings.c.term).limit(MAX_POSTINGS)
+_MERGED = _live(schema.merged, schema.merged.c.id)
+_HIDDEN = select(schema.corrections).where(
+    schema.corrections.c.hides, schema.corrections.c.subject_id.in_(bindparam("keys", expanding=True))
+)
+
+
+_Hidden = set[tuple[int, int, int | str | None]]  # subject, property, and one value or None for all
+
+
+def _is_hidden(fact: Fact, hidden: _Hidden) -> bool:
+    values = (None, fact.value_id or fact.text)
+    return fact.source != CORRECTIONS and any((fact.subject_id, fact.property_id, value) in hidden for value in values)
 
 
 class Knowledge:
@@ -45,6 +58,7 @@ class Knowledge:
         self._connection = connection
         live = select(schema.sources.c.id, schema.sources.c.name).where(schema.sources.c.state == SourceState.LIVE)
         self._sources: dict[int, str] = {row.id: row.name for row in connection.execute(live)}
+        self._corrections = next((source for source, name in self._sources.items() if name == CORRECTIONS), None)
         self._entities: dict[int, Entity] = {}
 
     @property
@@ -65,19 +79,31 @@ class Knowledge:
         }
 
     def find(self, name: str) -> list[Entity]:
-        """By its source's own id, or else by any of its names."""
-        if by_id := self.entities({entity_id(name, source) for source in self._sources.values()}):
-            return list(by_id.values())
+        """By its source's own id first, and then by any of its names."""
+        key = WIKIDATA + name.upper() if re.fullmatch(r"[PQpq]\d+", name) else name
+        ids = [entity_id(either, source) for either in (name, key) for source in self._sources.values()]
+        by_id = self.entities([*ids, *(row.entity_id for row in self._rows(_MERGED, ids))])
         matches = self.named([name_key(name)]).get(name_key(name), [])
         whole = [match for match in matches if match.naming is not Naming.PART]
-        return list(self.entities([match.entity_id for match in whole or matches]).values())
+        by_name = self.entities([match.entity_id for match in (whole if whole or by_id else matches)])
+        return list((by_id | by_name).values())
+
+    def starting_with(self, name: str, most: int) -> list[int]:
+        """Entities with a name that begins so, the weightiest first."""
+        table, start = schema.name_keys, name_key(name)
+        query = select(table).where(table.c.key >= start).order_by(table.c.key).limit(MAX_POSTINGS)
+        weights: Counter[int] = Counter()
+        for source in self._sources if start else ():
+            rows = self._connection.execute(query.where(table.c.source_id == source))
+            weights.update({row.entity_id: row.weight for row in rows if row.key.startswith(start)})
+        return [entity for entity, _ in weights.most_common(most)]
 
     def entities(self, ids: Collection[int]) -> dict[int, Entity]:
         known = self._entities
         if missing := {entity for entity in ids if entity not in known}:
-            for _, entity, key, weight in self._rows(_ENTITIES, missing):
+            for _, entity, key, weight in self._imported_first(_ENTITIES, missing):
                 known.setdefault(entity, Entity(entity, key)).weight += weight
-            for _, entity, _, text, language, is_label in self._rows(_NAMES, missing):
+            for entity, text, language, is_label in self.names(missing):
                 known[entity].names.append(text)
                 if is_label:
                     known[entity].labels.setdefault(language, text)
@@ -88,23 +114,34 @@ class Knowledge:
     def entity(self, entity: int) -> Entity:
         return self.entities([entity])[entity]
 
+    def names(self, ids: Collection[int]) -> list[tuple[int, str, str, bool]]:
+        """Entity, text, language, and whether it is a label."""
+        return [(row.entity_id, row.text, row.language, row.is_label) for row in self._imported_first(_NAMES, ids)]
+
     def properties(self) -> dict[int, int]:
         """How often each is used."""
         table = schema.properties
         query = select(table.c.id, func.sum(table.c.uses)).where(table.c.source_id.in_(self._sources))
-        return {prop: int(uses) for prop, uses in self._connection.execute(query.group_by(table.c.id))}
+        uses = {prop: int(uses) for prop, uses in self._connection.execute(query.group_by(table.c.id))}
+        nameless = self._nameless(uses)
+        return {prop: count for prop, count in uses.items() if prop not in nameless}
 
-    def facts(self, subjects: Collection[int], properties: Collection[int] | None = None) -> list[Fact]:
-        """Each once, however many sources state it."""
-        rows = (
+    def facts(
+        self, subjects: Collection[int], properties: Collection[int] | None = None, *, waiting: bool = False
+    ) -> list[Fact]:
+        """Each once, however many sources state it. `waiting` adds those with a part that no source has named yet."""
+        rows = list(
             self._rows(_FACTS, subjects)
             if properties is None
             else self._rows(_FACTS_WITH, subjects, properties=list(properties))
         )
+        unsure = (part for row in rows if not (waiting or row[-1]) for part in (row.property_id, row.value_id))
+        nameless, hidden = self._nameless(unsure), self._hidden(subjects)
         found: dict[tuple[Any, ...], Fact] = {}
-        for source, subject, _, prop, kind, value, text, qualifier in rows:
+        for source, subject, _, prop, kind, value, text, qualifier, _ in rows:
             fact = Fact(subject, prop, Kind(kind), value, text, qualifier, self._sources[source])
-            found.setdefault(fact[:-1], fact)
+            if prop not in nameless and value not in nameless and not (hidden and _is_hidden(fact, hidden)):
+                found.setdefault(fact[:-1], fact)
         return list(found.values())
 
     def relations(self, ids: Collection[int], most_backwards: int) -> list[Relation]:
@@ -119,8 +156,19 @@ class Knowledge:
 
         for fact in self.facts(ids):
             add(fact.subject_id, fact, False, 0)
-        for source, value, _, prop, subject, total in self._rows(_BACKLINKS, ids, most=most_backwards):
-            add(value, Fact(subject, prop, Kind.ENTITY, value, None, "", self._sources[source]), True, total)
+        rows = list(self._rows(_BACKLINKS, ids, most=most_backwards))
+        nameless = self._nameless(part for row in rows if not row[-1] for part in (row.property_id, row.subject_id))
+        hidden = self._hidden(row.subject_id for row in rows)
+        left_out: Counter[tuple[int, int, int]] = Counter()
+        kept = []
+        for source, value, _, prop, subject, total, _ in rows:
+            fact = Fact(subject, prop, Kind.ENTITY, value, None, "", self._sources[source])
+            if prop in nameless or subject in nameless or (hidden and _is_hidden(fact, hidden)):
+                left_out[source, value, prop] += 1
+            else:
+                kept.append((source, value, fact, total))
+        for source, value, fact, total in kept:
+            add(value, fact, True, total - left_out.get((source, value, fact.property_id), 0))
         return list(found.values())
 
     def passages(self, ids: Collection[int], *, descriptions: bool = False) -> list[Passage]:
@@ -136,6 +184,18 @@ class Knowledge:
                 for entity in {row.entity_id for row in rows}:
                     scores[entity] += round(100 * math.log(MAX_POSTINGS / len(rows)))
         return [entity for entity, _ in scores.most_common(most)]
+
+    def _nameless(self, ids: Iterable[int | None]) -> set[int]:
+        wanted = {entity for entity in ids if entity is not None}
+        return wanted - {row.entity_id for row in self._rows(_NAMES, wanted)}
+
+    def _hidden(self, subjects: Iterable[int]) -> _Hidden:
+        rows = self._rows(_HIDDEN, set(subjects)) if self._corrections else ()
+        return {(row.subject_id, row.property_id, row.value_id or row.text) for row in rows}
+
+    def _imported_first(self, query: Select[*tuple[Any, ...]], ids: Collection[int]) -> list[Row[*tuple[Any, ...]]]:
+        """Corrections keep a copy of each name that they use, which must not outlast a renaming."""
+        return sorted(self._rows(query, ids), key=lambda row: row[0] == self._corrections)
 
     def _rows(
         self, query: Select[*tuple[Any, ...]], keys: Collection[Any], **parameters: Any

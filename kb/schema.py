@@ -11,6 +11,9 @@ from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, MetaData,
 
 metadata = MetaData()
 
+# The source that is rebuilt from the table of corrections.
+CORRECTIONS = "corrections"
+
 
 class SourceState(StrEnum):
     LOADING = "loading"
@@ -80,6 +83,13 @@ facts = _of_source(
     Column("value_id", BigInteger),
     Column("text", Text),
     Column("qualifier", Text, nullable=False, comment="A text's language or a quantity's unit"),
+    Column("is_named", Boolean, nullable=False, comment="Its own source names its property and value"),
+)
+merged = _of_source(
+    "kb_merged",
+    Column("id", BigInteger, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("entity_id", BigInteger, nullable=False, comment="The entity that it became part of"),
 )
 
 name_keys = _of_source(
@@ -97,6 +107,7 @@ backlinks = _of_source(
     Column("property_id", BigInteger, primary_key=True),
     Column("subject_id", BigInteger, nullable=False),
     Column("total", Integer, nullable=False),
+    Column("is_named", Boolean, nullable=False, comment="Its own source names its property and subject"),
 )
 postings = _of_source(
     "kb_posting",
@@ -105,4 +116,29 @@ postings = _of_source(
     Column("position", Integer, primary_key=True),
 )
 
-SOURCE_TABLES = (entities, properties, names, abstracts, facts, name_keys, backlinks, postings)
+SOURCE_TABLES = (entities, properties, names, abstracts, facts, merged, name_keys, backlinks, postings)
+
+corrections = Table(
+    "kb_correction",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("subject_id", BigInteger, nullable=False, index=True),
+    Column("subject", Text, nullable=False),
+    Column("property_id", BigInteger, nullable=False),
+    Column("property", Text, nullable=False),
+    Column("hides", Boolean, nullable=False, comment="Hides what sources say; otherwise adds a fact"),
+    Column("kind", SmallInteger, comment="Null where every value is hidden"),
+    Column("value_id", BigInteger),
+    Column("text", Text, comment="The value, or its label"),
+    Column("qualifier", Text, nullable=False),
+)
+topics = Table(
+    "kb_topic",
+    metadata,
+    Column("item", Text, primary_key=True, comment="Wikidata's id"),
+    Column("label", Text, nullable=False),
+    Column("steps", Integer, nullable=False, comment="How many links away to go"),
+    Column("most", Integer, nullable=False, comment="How many entities to bring at most"),
+    Column("fetched_at", DateTime, nullable=False, comment="UTC"),
+    Column("records", Text, nullable=False, comment="As an export holds them"),
+)

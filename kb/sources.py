@@ -1,19 +1,23 @@
 """Sources come and go whole: rows are written unseen, and one small transaction makes them live."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_, update
+from sqlalchemy.exc import OperationalError
 
-from kb.database import Database
+from kb.database import Database, LongWrite
 from kb.errors import UserError
 from kb.records import Record
-from kb.schema import SOURCE_TABLES, SourceState, sources
-from kb.staging import BATCH_ROWS, Staging
+from kb.schema import CORRECTIONS, SOURCE_TABLES, SourceState, sources
+from kb.staging import Staging
+from kb.staging.scratch import BATCH_ROWS, insert_rows
 
 Progress = Callable[[str, int, int | None], None]  # stage, done, total
 
@@ -35,6 +39,18 @@ class Report:
     facts: int
     skipped: Counter[str]
     replaced: bool
+    passages: int
+    waiting: int  # facts with a part that the source gives only as an id
+    remarks: list[str]
+
+
+def unreported(_stage: str, _done: int, _total: int | None) -> None:
+    """Progress that nobody watches."""
+
+
+def now() -> datetime:
+    """UTC, as the database holds it."""
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def live_sources(database: Database) -> list[Source]:
@@ -46,53 +62,86 @@ def live_sources(database: Database) -> list[Source]:
 
 def load_source(database: Database, name: str, records: Iterable[Record], progress: Progress) -> Report:
     """Adds the source, or replaces the one of that name. If anything fails, what was there stays."""
-    with closing(Staging(name)) as staging:
-        staging.take(records)
-        entities, facts = staging.derive()
-        if not entities:
-            raise UserError(f"{name} holds no knowledge that Twinsay can read; nothing was changed.")
-        source_id = _begin(database, name, entities, facts)
-        written = 0
-        for table, rows in staging.batches(source_id):
-            with database.write() as connection:
-                _advance(connection, source_id, SourceState.LOADING)
+    _refuse_corrections(name)
+    writer = LongWrite(database)
+    try:
+        with closing(Staging(name)) as staged:
+            staged.prepare(records)
+            if not (staged.entities or staged.waiting):
+                reasons = f" (skipped: {'; '.join(staged.skipped)})" if staged.skipped else ""
+                raise UserError(f"{name} holds no knowledge that Twinsay can read{reasons}. Nothing of it was imported.")
+            with writer.step() as connection:
+                source_id = _begin(connection, name, staged)
+            written = 0
+            for table, rows in staged.batches(source_id):
+                with writer.step() as connection:
+                    _advance(connection, source_id, SourceState.LOADING)
+                    _append(connection, table, rows)
+                written += len(rows)
+                progress("Indexing", written, None)
+        with writer.step() as connection:
+            replaced = _retire(connection, name)
+            _advance(connection, source_id, SourceState.LIVE)
+    except (sqlite3.OperationalError, OperationalError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise UserError(f"Can't store {name}: {cause}. Nothing of it was imported.") from None
+    _purge(database, writer)
+    return Report(
+        staged.entities, staged.facts, staged.skipped, replaced, staged.passages, staged.waiting, staged.remarks
+    )
+
+
+def replace_small_source(connection: Connection, name: str, records: Iterable[Record] | None) -> None:
+    """Within the caller's transaction. With no records, the source is removed."""
+    former = select(sources.c.id).where(sources.c.name == name)
+    for table in SOURCE_TABLES:
+        connection.execute(delete(table).where(table.c.source_id.in_(former)))
+    connection.execute(delete(sources).where(sources.c.name == name))
+    if records is not None:
+        with closing(Staging(name)) as staged:
+            staged.prepare(records)
+            source_id = _begin(connection, name, staged)
+            for table, rows in staged.batches(source_id):
                 _append(connection, table, rows)
-            written += len(rows)
-            progress("Indexing", written, None)
-    with database.write() as connection:
-        replaced = _retire(connection, name)
         _advance(connection, source_id, SourceState.LIVE)
-    _purge(database)
-    return Report(entities, facts, staging.skipped, replaced)
 
 
 def remove_source(database: Database, name: str) -> bool:
-    with database.write() as connection:
+    _refuse_corrections(name)
+    writer = LongWrite(database)
+    with writer.step() as connection:
+        _abandon(connection, name)
         removed = _retire(connection, name)
-    _purge(database)
+    _purge(database, writer)
     return removed
 
 
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
+def _refuse_corrections(name: str) -> None:
+    if name == CORRECTIONS:
+        raise UserError(f"The source {name!r} is what `twinsay kb set` and `kb unset` made; `kb revert` undoes those.")
 
 
 def _move(connection: Connection, state: SourceState, *where: ColumnElement[bool]) -> bool:
-    return bool(connection.execute(update(sources).where(*where).values(state=state, touched_at=_now())).rowcount)
+    return bool(connection.execute(update(sources).where(*where).values(state=state, touched_at=now())).rowcount)
 
 
-def _begin(database: Database, name: str, entities: int, facts: int) -> int:
-    with database.write() as connection:
-        superseded = (sources.c.name == name) | (sources.c.touched_at < _now() - ABANDONED_AFTER)
-        _move(connection, SourceState.ABANDONED, sources.c.state == SourceState.LOADING, superseded)
-        row = {"name": name, "state": SourceState.LOADING, "touched_at": _now(), "entities": entities, "facts": facts}
-        source_id: int = connection.execute(insert(sources).values(row).returning(sources.c.id)).scalar_one()
-        return source_id
+def _abandon(connection: Connection, name: str) -> None:
+    superseded = (sources.c.name == name) | (sources.c.touched_at < now() - ABANDONED_AFTER)
+    _move(connection, SourceState.ABANDONED, sources.c.state == SourceState.LOADING, superseded)
+
+
+def _begin(connection: Connection, name: str, staged: Staging) -> int:
+    _abandon(connection, name)
+    row = insert(sources).values(
+        name=name, state=SourceState.LOADING, touched_at=now(), entities=staged.entities, facts=staged.facts
+    )
+    source_id: int = connection.execute(row.returning(sources.c.id)).scalar_one()
+    return source_id
 
 
 def _advance(connection: Connection, source_id: int, state: SourceState) -> None:
     if not _move(connection, state, sources.c.id == source_id, sources.c.state == SourceState.LOADING):
-        raise UserError("Another import of the same source has taken over from this one.")
+        raise UserError("Another import or removal of the same source has taken over from this one.")
 
 
 def _retire(connection: Connection, name: str) -> bool:
@@ -100,26 +149,28 @@ def _retire(connection: Connection, name: str) -> bool:
 
 
 def _append(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
-    if connection.dialect.positional:  # several times faster than a dict for each row
-        connection.exec_driver_sql(str(insert(table).compile(connection)), rows)
+    driver = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):  # several times faster than a dict for each row
+        insert_rows(driver, table.name, table.c.keys(), list(chain.from_iterable(rows)))
     else:
         connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
 
 
-def _purge(database: Database) -> None:
-    """Deletes the rows of sources that are gone, a batch at a time so that the bot can write in between."""
+def _purge(database: Database, writer: LongWrite) -> None:
+    """Deletes the rows of sources that are gone, a batch at a time."""
     gone = select(sources.c.id).where(sources.c.state.in_([SourceState.RETIRED, SourceState.ABANDONED]))
     with database.read() as connection:
-        source_ids = connection.scalars(gone).all()
-    for source_id in source_ids:
-        for table in SOURCE_TABLES:
-            of_source, first_key = table.c.source_id == source_id, table.c[1]
-            while True:
-                with database.write() as connection:
-                    bound = connection.scalar(
-                        select(first_key).where(of_source).order_by(first_key).offset(BATCH_ROWS).limit(1)
-                    )
-                    batch = delete(table).where(of_source)
-                    connection.execute(batch if bound is None else batch.where(first_key <= bound))
-                if bound is None:
-                    break
+        left = [
+            (table, source_id)
+            for table in SOURCE_TABLES
+            for source_id in connection.scalars(gone.where(select(table).filter_by(source_id=sources.c.id).exists()))
+        ]
+    for table, source_id in left:
+        of_source, key = table.c.source_id == source_id, list(table.primary_key)[1:]
+        while True:
+            with writer.step() as connection:
+                last = connection.execute(select(*key).where(of_source).order_by(*key).offset(BATCH_ROWS).limit(1)).first()
+                batch = delete(table).where(of_source)
+                connection.execute(batch if last is None else batch.where(key[0] <= last[0], tuple_(*key) <= tuple(last)))
+            if last is None:
+                break

@@ -38,7 +38,7 @@ def upgrade() -> None:
     _create(
         "kb_fact",
         {"subject_id": sa.BigInteger, "position": sa.Integer},
-        {"property_id": sa.BigInteger, "kind": sa.SmallInteger, "qualifier": sa.Text},
+        {"property_id": sa.BigInteger, "kind": sa.SmallInteger, "qualifier": sa.Text, "is_named": sa.Boolean},
         {"value_id": sa.BigInteger, "text": sa.Text},
     )
     _create(
@@ -47,6 +47,29 @@ def upgrade() -> None:
     _create(
         "kb_backlink",
         {"value_id": sa.BigInteger, "rank": sa.Integer, "property_id": sa.BigInteger},
-        {"subject_id": sa.BigInteger, "total": sa.Integer},
+        {"subject_id": sa.BigInteger, "total": sa.Integer, "is_named": sa.Boolean},
     )
     _create("kb_posting", {"term": sa.Text, **of_entity}, {})
+    _create("kb_merged", {"id": sa.BigInteger}, {"key": sa.Text, "entity_id": sa.BigInteger})
+    op.create_table(
+        "kb_correction",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("subject_id", sa.BigInteger, nullable=False, index=True),
+        sa.Column("subject", sa.Text, nullable=False),
+        sa.Column("property_id", sa.BigInteger, nullable=False),
+        sa.Column("property", sa.Text, nullable=False),
+        sa.Column("hides", sa.Boolean, nullable=False),
+        sa.Column("kind", sa.SmallInteger),
+        sa.Column("value_id", sa.BigInteger),
+        sa.Column("text", sa.Text),
+        sa.Column("qualifier", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "kb_topic",
+        sa.Column("item", sa.Text, primary_key=True),
+        sa.Column("label", sa.Text, nullable=False),
+        sa.Column("steps", sa.Integer, nullable=False),
+        sa.Column("most", sa.Integer, nullable=False),
+        sa.Column("fetched_at", sa.DateTime, nullable=False),
+        sa.Column("records", sa.Text, nullable=False),
+    )
