@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from kb.errors import UserError
+from kb.wikimedia.hosts import Hosts
 
 
 class Settings(BaseSettings):
@@ -24,6 +25,13 @@ class Settings(BaseSettings):
     decoding: Literal["counterfactual", "paper", "plain"] = "counterfactual"
     console_host: str = "127.0.0.1"
     console_port: int = Field(default=8470, ge=0, le=65535)
+    contact: str | None = None
+    wikidata_api: str = "https://www.wikidata.org/w/api.php"
+    wikipedia_api: str = "https://{language}.wikipedia.org/w/api.php"
+
+    @property
+    def wikimedia(self) -> Hosts:
+        return Hosts(self.wikidata_api, self.wikipedia_api, self.contact)
 
 
 def load_settings(**flags: Any) -> Settings:

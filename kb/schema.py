@@ -11,8 +11,9 @@ from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, MetaData,
 
 metadata = MetaData()
 
-# The source that is rebuilt from the table of corrections.
+# The sources that are rebuilt from the tables of corrections and of topics.
 CORRECTIONS = "corrections"
+WIKIMEDIA = "wikimedia"
 
 
 class SourceState(StrEnum):

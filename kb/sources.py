@@ -69,7 +69,9 @@ def load_source(database: Database, name: str, records: Iterable[Record], progre
             staged.prepare(records)
             if not (staged.entities or staged.waiting):
                 reasons = f" (skipped: {'; '.join(staged.skipped)})" if staged.skipped else ""
-                raise UserError(f"{name} holds no knowledge that Twinsay can read{reasons}. Nothing of it was imported.")
+                raise UserError(
+                    f"{name} holds no knowledge that Twinsay can read{reasons}. Nothing of it was imported."
+                )
             with writer.step() as connection:
                 source_id = _begin(connection, name, staged)
             written = 0
@@ -169,8 +171,12 @@ def _purge(database: Database, writer: LongWrite) -> None:
         of_source, key = table.c.source_id == source_id, list(table.primary_key)[1:]
         while True:
             with writer.step() as connection:
-                last = connection.execute(select(*key).where(of_source).order_by(*key).offset(BATCH_ROWS).limit(1)).first()
+                last = connection.execute(
+                    select(*key).where(of_source).order_by(*key).offset(BATCH_ROWS).limit(1)
+                ).first()
                 batch = delete(table).where(of_source)
-                connection.execute(batch if last is None else batch.where(key[0] <= last[0], tuple_(*key) <= tuple(last)))
+                connection.execute(
+                    batch if last is None else batch.where(key[0] <= last[0], tuple_(*key) <= tuple(last))
+                )
             if last is None:
                 break

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from decimal import Decimal
+from enum import Enum, auto
+from functools import lru_cache
 
-from pyoxigraph import Literal, RdfFormat, Triple, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
-from kb.records import RDF_TYPE, RDFS_SUBCLASS, WIKIDATA, Abstract, Kind, Name, Record, Skipped, Statement
+from kb.importers.blank_nodes import BlankNodes
+from kb.importers.inputs import Input
+from kb.naming import label_from_key
+from kb.records import EMPTY, IDS_AND_MEDIA, WIKIDATA, Abstract, Kind, Name, Record, Same, Skipped, Statement, Withheld
+from kb.values import MEDIA, clean
 
 FORMATS = {
     "nt": RdfFormat.N_TRIPLES,
@@ -16,51 +22,123 @@ FORMATS = {
     "n3": RdfFormat.N3,
     "rdf": RdfFormat.RDF_XML,
     "owl": RdfFormat.RDF_XML,
+    "xml": RdfFormat.RDF_XML,
     "jsonld": RdfFormat.JSON_LD,
 }
+MAX_DESCRIPTION_CHARS = 250  # a longer one is a passage
 
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_SKOS = "http://www.w3.org/2004/02/skos/core#"
-_XSD = "http://www.w3.org/2001/XMLSchema#"
+
+class _Role(Enum):
+    FACT = auto()
+    LABEL = auto()
+    ALIAS = auto()
+    ABSTRACT = auto()
+    DESCRIPTION = auto()
+    SAME = auto()
+    ADDRESS = auto()  # its IRI is itself the answer
+    PROPERTY_TYPE = auto()
+    NO_ANSWER = auto()
+
+
+_SCHEMA, _FOAF, _DC = r"https?://schema\.org/", r".*/foaf/0\.1/", r"http://purl\.org/dc/.*/"
 _DIRECT_CLAIM = "http://www.wikidata.org/prop/direct/"
-_LABELS = {_RDFS + "label", _SKOS + "prefLabel", "http://schema.org/name"}
-_ALIASES = {_SKOS + "altLabel", "http://schema.org/alternateName"}
-_ABSTRACTS = {_RDFS + "comment", "http://dbpedia.org/ontology/abstract"}
-_DESCRIPTION = "http://schema.org/description"
-_KINDS = {_XSD + name: Kind.DATE for name in ("date", "dateTime", "gYear", "gYearMonth")} | {
-    _XSD + name: Kind.QUANTITY for name in ("integer", "int", "long", "decimal", "double", "float")
+_ROLES = {
+    _Role.LABEL: rf".*/rdf-schema#label|.*/skos/core#prefLabel|{_SCHEMA}name",
+    _Role.ALIAS: rf".*/skos/core#(alt|hidden)Label|{_SCHEMA}alternateName|{_FOAF}(name|nick)|{_DC}title",
+    _Role.ABSTRACT: r".*/rdf-schema#comment|.*dbpedia\.org/ontology/abstract|.*/skos/core#definition",
+    _Role.DESCRIPTION: rf"{_SCHEMA}description|{_DC}description",
+    _Role.SAME: r".*/owl#sameAs",
+    _Role.ADDRESS: r".*[/#](homepage|url|website|P856)",
+    _Role.PROPERTY_TYPE: r"http://wikiba\.se/ontology#propertyType",
+    _Role.NO_ANSWER: rf"{_FOAF}(depiction|img|thumbnail|logo|page|(isP|p)rimaryTopic(Of)?)"
+    rf"|{_SCHEMA}(image|sameAs|version)"
+    r"|.*[/#](thumbnail|wikiPage\w+|hasPhotoCollection|wasDerivedFrom|seeAlso|isDefinedBy)|.*([a-z]I[dD]|_id)"
+    r"|http://wikiba\.se/.*|http://www\.wikidata\.org/prop/(?!direct/).*",
 }
+_WITHHELD_TYPES = ("#ExternalId", "#CommonsMedia", "#GeoShape", "#TabularData")
+_XSD_DATE = re.compile(r".*XMLSchema#(date|dateTime|gYear|gYearMonth)")
+_XSD_NUMBER = re.compile(r".*XMLSchema#(\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort)|decimal|double|float)")
 _DATE = re.compile(r"-?\d{4,}(?:-\d\d(?!:)){0,2}")
-_BUILT_IN_LABELS = {RDF_TYPE: ("instance of", "类别"), RDFS_SUBCLASS: ("subclass of", "上级类别")}
+_NUMBER = re.compile(r"\+?(-?\d+(?:\.\d+)?(?:[eE][+-]?\d{1,2})?)")
 
 
-def read(stream: BinaryIO, extension: str) -> Iterator[Record]:
-    unlabelled = dict(_BUILT_IN_LABELS)
-    for quad in parse(stream, FORMATS[extension]):
-        subject, predicate, value = quad.subject, quad.predicate.value, quad.object
-        if isinstance(subject, Triple) or isinstance(value, Triple):
-            yield Skipped("statements about statements")
-            continue
-        if predicate.startswith(_DIRECT_CLAIM):
-            predicate = WIKIDATA + predicate.removeprefix(_DIRECT_CLAIM)
-        elif predicate in unlabelled:
-            yield from map(Name, [predicate] * 2, unlabelled.pop(predicate), ("en", "zh"))
-        if isinstance(value, Literal):
-            yield _literal(subject.value, predicate, value)
-        elif not value.value.startswith(_DIRECT_CLAIM):
-            yield Statement(subject.value, predicate, value.value, Kind.ENTITY)
+def read(file: Input) -> Iterator[Record]:
+    blanks = BlankNodes(file.place)
+    for quad in quads(file):
+        record = to_record(quad)
+        if type(quad.subject) is BlankNode or type(quad.object) is BlankNode:
+            blanks.add(record)
+        else:
+            yield record
+    yield from blanks.records()
 
 
-def _literal(subject: str, predicate: str, literal: Literal) -> Record:
-    text, language = literal.value.strip(), (literal.language or "").partition("-")[0]
+def quads(file: Input, *, base: str = "", lenient: bool = False) -> Iterator[Quad]:
+    if file.head().startswith(b"\xef\xbb\xbf"):
+        file.stream.read(3)
+    syntax = FORMATS[file.extension]
+    if file.extension == "owl" and not re.match(rb"\s*<[?!\w]+[:\s](?!/)", file.head()):
+        syntax = RdfFormat.TURTLE
+    return parse(file.stream, syntax, base_iri=base or "file:///", lenient=lenient)
+
+
+def to_record(quad: Quad) -> Record:
+    subject, value = quad.subject, quad.object
+    prop, role = _predicate(quad.predicate.value)
+    if type(subject) is not NamedNode and type(subject) is not BlankNode:
+        return Skipped("statements about statements")
+    key = subject.value if type(subject) is NamedNode else str(subject)
+    if role is _Role.NO_ANSWER:
+        return IDS_AND_MEDIA
+    if type(value) is Literal:
+        return _literal(key, prop, role, value)
+    if type(value) is not NamedNode and type(value) is not BlankNode:
+        return Skipped("statements about statements")
+    target = value.value if type(value) is NamedNode else str(value)
+    if role is _Role.FACT and target.startswith(WIKIDATA):
+        return Statement(key, prop, target, Kind.ENTITY)
+    return _link(key, prop, role, target)
+
+
+@lru_cache(maxsize=1 << 14)
+def _predicate(iri: str) -> tuple[str, _Role]:
+    role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, iri)), _Role.FACT)
+    return iri.replace(_DIRECT_CLAIM, WIKIDATA), role
+
+
+def _link(subject: str, prop: str, role: _Role, target: str) -> Record:
+    if role is _Role.SAME:
+        return Same(subject, target)
+    if role is _Role.PROPERTY_TYPE:
+        return Withheld(subject) if target.endswith(_WITHHELD_TYPES) else IDS_AND_MEDIA
+    if MEDIA.fullmatch(target) or "/Special:FilePath/" in target or target.startswith("http://wikiba.se/"):
+        return IDS_AND_MEDIA
+    if target.startswith(("mailto:", "tel:")):
+        return Statement(subject, prop, target.partition(":")[2])
+    return Statement(subject, prop, target, Kind.TEXT if role is _Role.ADDRESS and "://" in target else Kind.ENTITY)
+
+
+def _literal(subject: str, prop: str, role: _Role, literal: Literal) -> Record:
+    text, language = clean(literal.value), (literal.language or "").partition("-")[0]
     if not text:
-        return Skipped("empty values")
-    if predicate in _LABELS or predicate in _ALIASES:
-        return Name(subject, text, language, predicate in _LABELS)
-    if predicate in _ABSTRACTS or predicate == _DESCRIPTION:
-        return Abstract(subject, text, language, predicate == _DESCRIPTION)
-    kind = _KINDS.get(literal.datatype.value, Kind.TEXT)
-    if kind is Kind.DATE:
-        date = _DATE.match(text)
-        text, kind = (date[0], kind) if date else (text, Kind.TEXT)
-    return Statement(subject, predicate, text, kind, language)
+        return EMPTY
+    if role is _Role.LABEL or role is _Role.ALIAS:
+        return Name(subject, text, language, role is _Role.LABEL)
+    if role is _Role.ABSTRACT or role is _Role.DESCRIPTION:
+        return Abstract(subject, text, language, role is _Role.DESCRIPTION and len(text) <= MAX_DESCRIPTION_CHARS)
+    if MEDIA.fullmatch(text) or (prop.endswith("id") and subject.endswith(f"/{text}")):
+        return IDS_AND_MEDIA
+    kind, unit = _datatype(literal.datatype.value)
+    if kind is Kind.DATE and (date := _DATE.match(text)):
+        return Statement(subject, prop, date[0], kind)
+    if kind is Kind.QUANTITY and (number := _NUMBER.fullmatch(text)):
+        return Statement(subject, prop, f"{Decimal(number[1]):f}".removesuffix(".0"), kind, unit)
+    return Statement(subject, prop, text, Kind.TEXT, language)
+
+
+@lru_cache(maxsize=1 << 10)
+def _datatype(iri: str) -> tuple[Kind, str]:
+    """With the unit that DBpedia gives as a datatype."""
+    if iri.startswith("http://dbpedia.org/datatype/"):
+        return Kind.QUANTITY, label_from_key(iri, is_property=True)
+    return Kind.DATE if _XSD_DATE.fullmatch(iri) else Kind.QUANTITY if _XSD_NUMBER.fullmatch(iri) else Kind.TEXT, ""

@@ -66,7 +66,7 @@ class Staging:
         scratch.list_entities()
         links.merge_same(scratch)
         links.resolve_mentions(scratch)
-        self.skipped += nameless.drop_unanswerable(scratch)
+        self.skipped += nameless.drop_unanswerable(scratch)  # which also forgets counts of 0
         scratch.run(_DISTINCT_FACTS)
         nameless.name_the_nameless(scratch)
         scratch.run(_BACKLINKS)

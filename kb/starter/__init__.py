@@ -5,7 +5,6 @@ from pathlib import Path
 from sqlalchemy import select
 
 from kb.database import Database
-from kb.importers import read_file
 from kb.schema import SourceState, sources
 from kb.sources import Progress, load_source
 
@@ -18,4 +17,6 @@ def load_starter_once(database: Database, progress: Progress) -> None:
     with database.read() as connection:
         if connection.scalar(select(sources.c.id).where(was_live).limit(1)):
             return
+    from kb.importers import read_file  # slow to import, and needed once
+
     load_source(database, STARTER, read_file(Path(__file__).with_name("starter.ttl.gz"), progress), progress)

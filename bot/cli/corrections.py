@@ -1,0 +1,68 @@
+"""`twinsay kb set` and its companions."""
+
+from typing import Annotated
+
+import typer
+
+from bot.installation import open_database
+from kb.corrections import Correction, list_corrections, revert, set_fact, unset_fact
+from kb.records import Kind
+
+app = typer.Typer()
+
+EntityName = Annotated[str, typer.Argument(metavar="ENTITY", help="An id, or any of its names.")]
+PropertyName = Annotated[str, typer.Argument(metavar="PROPERTY")]
+
+
+@app.command("set", context_settings={"ignore_unknown_options": True})  # -40 is a value
+def set_(
+    context: typer.Context,
+    entity: EntityName,
+    prop: PropertyName,
+    values: list[str],
+    add: Annotated[bool, typer.Option("--add", help="Keep the values that it has.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="Create the entity.")] = False,
+) -> None:
+    """Correct or add a fact. It outlasts every import."""
+    if option := next((value for value in values if value.startswith("--")), None):
+        raise typer.BadParameter(f"There is no option {option}.")
+    with open_database(context.obj) as database:
+        _print(set_fact(database, entity, prop, values, add=add, new=new))
+
+
+@app.command()
+def unset(
+    context: typer.Context,
+    entity: EntityName,
+    prop: PropertyName,
+    value: Annotated[str | None, typer.Argument(help="Left out: every value.")] = None,
+) -> None:
+    """Hide a wrong fact. It stays hidden through every import."""
+    with open_database(context.obj) as database:
+        _print(unset_fact(database, entity, prop, value))
+
+
+@app.command("revert")
+def revert_(
+    context: typer.Context,
+    entity: EntityName,
+    prop: Annotated[str | None, typer.Argument(metavar="[PROPERTY]")] = None,
+) -> None:
+    """Undo what `set` and `unset` did to an entity, or to one of its properties."""
+    with open_database(context.obj) as database:
+        revert(database, entity, prop)
+    print(f"Reverted {entity}.")
+
+
+@app.command()
+def corrections(context: typer.Context) -> None:
+    """List what `set` and `unset` did."""
+    with open_database(context.obj) as database:
+        _print(list_corrections(database))
+
+
+def _print(made: list[Correction]) -> None:
+    for correction in made:
+        unit = correction.qualifier if correction.kind == Kind.QUANTITY else ""
+        value = f"{correction.text or 'whatever the sources say'} {unit}".strip()
+        print(f"{'-' if correction.hides else '+'} {correction.subject}, {correction.property}: {value}")

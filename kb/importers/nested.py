@@ -1,0 +1,127 @@
+"""JSON records of any shape. The path to a value, as words, is its property."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kb.importers import headers
+from kb.importers.fields import Field
+from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Input
+from kb.importers.rows import Row, own_name_heading, read_rows
+from kb.importers.tables import read_table
+from kb.records import Record, Skipped
+from kb.values import clean
+
+_LANGUAGE = re.compile(r"([a-z]{2})(?:[-_][A-Za-z]{2,4})?")
+_SPOKEN = ("en", "zh")
+
+
+def read_lines(file: Input, values: Iterator[tuple[int, Any]]) -> Iterator[Record]:
+    def rows() -> Iterator[Row]:
+        for number, value in values:
+            if not isinstance(value, dict):
+                raise BadFile("expected a record, {…}", number)
+            yield _row(value, 0)
+
+    return read_rows(file, rows(), file.place, uniform=False)
+
+
+def read_document(file: Input, document: Any) -> Iterator[Record]:
+    collections = list(_collections(document, [], 0))
+    if not collections and isinstance(document, dict) and document:
+        collections = [([], [{"name": file.path.stem, **document}])]
+    elif collections and collections[0][0] and (beside := len(document) - len({path[0] for path, _ in collections})):
+        yield Skipped("fields beside the lists of records", beside)
+    for path, items in collections:
+        place = "/".join([file.place, *path]).lstrip("/") if len(collections) > 1 else file.place
+        if all(isinstance(item, list) for item in items):
+            yield from read_table(file, enumerate(([*map(_text, item)] for item in items), start=1), place)
+            continue
+        if strays := sum(not isinstance(item, dict) for item in items):
+            yield Skipped("values that are not records", strays)
+        yield from read_rows(file, (_row(item, 0) for item in items if isinstance(item, dict)), place, uniform=False)
+
+
+def _collections(value: Any, path: list[str], depth: int) -> Iterator[tuple[list[str], list[Any]]]:
+    """The lists of records, within whatever an API wrapped them in."""
+    if depth > MAX_DEPTH:
+        raise BadFile(TOO_DEEP)
+    if isinstance(value, list):
+        if any(isinstance(item, dict | list) for item in value):
+            yield path, value
+    elif isinstance(value, dict) and value:
+        if not depth and _is_named(value):
+            yield path, [value]
+            return
+        inner = [found for key, item in value.items() for found in _collections(item, [*path, key], depth + 1)]
+        if _is_keyed(value, bool(inner)):
+            yield path, [{"id" if _is_named(item) else "name": key, **item} for key, item in value.items()]
+        else:
+            yield from inner
+
+
+def _is_keyed(value: dict[str, Any], holds_lists: bool) -> bool:
+    """Records by name or id, `{"Ada": {…}, "Alan": {…}}`, which unlike the parts of a wrapper have keys in common."""
+    items = list(value.values())
+    if not all(isinstance(item, dict) and not _translations(item) for item in items):
+        return False
+    return bool(items[0].keys() & items[-1].keys()) if len(items) > 1 else not holds_lists
+
+
+def _is_named(record: dict[str, Any]) -> bool:
+    plain = [key for key, item in record.items() if isinstance(item, str) or _translations(item)]
+    return bool(own_name_heading([*map(headers.words, plain)]))
+
+
+def _translations(value: Any) -> list[tuple[str, str]]:
+    """Of a language map, `{"en": "Copenhagen", "no": "København"}`, the languages that Twinsay speaks."""
+    if not isinstance(value, dict):
+        return []
+    tagged = [(tag[1], text) for key, text in value.items() if (tag := _LANGUAGE.fullmatch(key))]
+    if not all(_LANGUAGE.fullmatch(key) or key == "sameAs" for key in value):
+        return []
+    return [(language, text) for language, text in tagged if language in _SPOKEN and isinstance(text, str)]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise BadFile("a list of lists must be a table, with plain values as its cells")
+    return "" if value is None else clean(value if isinstance(value, str) else str(value))
+
+
+def _row(record: dict[str, Any], depth: int) -> Row:
+    fields: list[Field] = []
+    parts: list[tuple[str, Row]] = []
+
+    def walk(heading: str, value: Any, depth: int, in_list: bool = False) -> None:
+        if depth > MAX_DEPTH:
+            raise BadFile(TOO_DEEP)
+        if translations := _translations(value):
+            fields.extend(Field(heading, clean(text), language) for language, text in translations)
+        elif isinstance(value, list):
+            for item in value:
+                walk(heading, item, depth + 1, in_list=True)
+        elif not isinstance(value, dict):
+            fields.append(Field(heading, _text(value)))
+        elif in_list and heading != "links" and _is_entity(value):
+            parts.append((heading, _row(value, depth + 1)))
+        else:
+            for key, item in value.items():
+                walk(_below(heading, headers.words(key)), item, depth + 1)
+
+    walk("", dict(record), depth)
+    return Row([field for field in fields if field.heading], parts)
+
+
+def _is_entity(record: dict[str, Any]) -> bool:
+    """Flattened, the people in a list would lose track of whose phone is whose. A bare name only points to one."""
+    headings = [
+        headers.words(key) for key, item in record.items() if item and (isinstance(item, str) or _translations(item))
+    ]
+    is_named = any(headers.NAME.fullmatch(heading) or headers.LIKELY_NAME.fullmatch(heading) for heading in headings)
+    return is_named and sum(not headers.ID.fullmatch(headers.words(key)) for key in record) > 1
+
+
+def _below(heading: str, key: str) -> str:
+    """The name of one's manager is one's "manager"."""
+    return heading if heading and key in ("name", "label", "value") else f"{heading} {key}".strip()

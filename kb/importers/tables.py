@@ -1,0 +1,104 @@
+"""Finds the table in a sheet: its header under any titles, and then its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+
+from kb.importers import headers
+from kb.importers.fields import Field, is_empty
+from kb.importers.inputs import BadFile, Input
+from kb.importers.rows import Row, read_rows, read_triples
+from kb.records import Record, Skipped
+from kb.values import UNIT, clean
+
+Line = tuple[int, list[str]]  # its number, and its cells
+
+_SAMPLE_LINES = 100
+_FIGURE = re.compile(r"(?![12]\d{3}$)[-+]?\d[\d.,/: -]*")  # but a year can head a column
+
+
+def read_table(file: Input, lines: Iterable[Line], place: str, *, is_grid: bool = False) -> Iterator[Record]:
+    """In a grid, a cell beyond the header is a note in the margin. In text, it means that its row has slipped."""
+    cleaned = ((number, [clean(cell) for cell in cells]) for number, cells in lines)
+    filled = (line for line in cleaned if not _is_blank(line[1]))
+    sample = list(islice(filled, _SAMPLE_LINES))
+    if not sample:
+        yield Skipped("empty tables")
+        return
+    start = _header_index([cells for _, cells in sample])
+    if start:
+        yield Skipped("rows above the header", start)
+    (number, header), *body = sample[start:]
+    if _is_triple(header, [cells for _, cells in body]):
+        whole = _fitted(chain(sample[start:], filled), 3, is_grid)
+        yield from read_triples(file, ((subject, prop, value) for subject, prop, value, *_ in whole))
+        return
+    if figure := next(filter(_FIGURE.fullmatch, header), None):
+        raise BadFile(f"expected a header that names the columns, but found {figure!r}", number)
+    headings = [headers.words(cell) for cell in header]
+    if body and _is_units(body[0][1]):
+        units = dict(enumerate(unit.strip("()[]") for unit in body.pop(0)[1]))
+        headings = [f"{text} ({units[column]})" if units.get(column) else text for column, text in enumerate(headings)]
+    if not headings[0] and any(cells[0] and not cells[0].isdigit() for _, cells in body):
+        headings[0] = "name" if not any(map(headers.NAME.fullmatch, headings)) else ""
+    unheaded = 0
+
+    def rows() -> Iterator[Row]:
+        nonlocal unheaded
+        for cells in _fitted(chain(body, filled), len(header), is_grid):
+            if cells != header:  # as on each page of a report
+                pairs = list(zip_longest(headings, cells))
+                unheaded += sum(1 for heading, cell in pairs if cell and not heading)
+                yield Row([Field(heading, cell) for heading, cell in pairs if heading])
+
+    yield from read_rows(file, rows(), place, uniform=True)
+    if unheaded:
+        yield Skipped("cells in a column with no heading", unheaded)
+
+
+def _is_blank(cells: list[str]) -> bool:
+    """Or a rule, or a comment."""
+    return all(map(is_empty, cells[1:])) and (not cells or is_empty(cells[0]) or cells[0].startswith("# "))
+
+
+def _header_index(rows: list[list[str]]) -> int:
+    """The first row that reaches over the columns in use, or one just before it that is plainly a header."""
+    uses = Counter(column for cells in rows for column, cell in enumerate(cells) if cell)
+    used = [column for column in sorted(uses) if uses[column] > 1] or list(uses)
+    for index, cells in enumerate(rows):
+        headed = {column for column, cell in enumerate(cells) if cell and not cell.endswith((":", "："))}
+        if len(headed) == len(cells) or len(headed) > 1:
+            is_named = any(headers.NAME.fullmatch(headers.words(cell)) for cell in cells)
+            is_wide = len(headed) >= min(2, len(used)) and headed.issuperset(used[1:])
+            if is_wide or (is_named and len(headed) > max(1, len(used) / 2)):
+                return _unless_headed_above(rows, index)
+        elif len(used) == 1 and headed:
+            return index
+    return 0
+
+
+def _unless_headed_above(rows: list[list[str]], index: int) -> int:
+    """A row with figures is data, under a header that leaves some columns out."""
+    is_data = index and any(map(_FIGURE.fullmatch, rows[index]))
+    return index - 1 if is_data and sum(map(bool, rows[index - 1])) > 1 else index
+
+
+def _is_triple(first: list[str], rest: list[list[str]]) -> bool:
+    """With no header, the first row's entity or property comes again, as a heading would not."""
+    return len(first) == 3 and any(
+        cells != first and (cells[0] == first[0] or cells[1:2] == first[1:2]) for cells in rest
+    )
+
+
+def _is_units(cells: list[str]) -> bool:
+    return not cells[0] and all(UNIT.fullmatch(cell.strip("()[]")) for cell in cells if cell)
+
+
+def _fitted(lines: Iterable[Line], width: int, is_grid: bool) -> Iterator[list[str]]:
+    for number, cells in lines:
+        if any(cells[width:]) and not is_grid:
+            raise BadFile(
+                f"{len(cells)} cells under {width} headings; is a value with a separator in it unquoted?", number
+            )
+        yield cells + [""] * (width - len(cells))
