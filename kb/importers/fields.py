@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kb.importers import headers
 from kb.importers.inputs import Input
 from kb.records import EMPTY, IDS_AND_MEDIA, Abstract, Kind, Mention, Name, Record, Remark, Statement
-from kb.values import MEDIA, Habits, Value, language_of, readings
+from kb.values import MEDIA, Habits, Number, Value, clean, language_of, readings
 
 MAX_NAME_CHARS = 200
 SAMPLE_ROWS = 2000
@@ -122,7 +122,7 @@ def _fact(subject: str, column: _Column, text: str, language: str) -> Iterator[R
 
 def _items(text: str) -> list[str]:
     """A cell may hold a JSON list."""
-    if text.startswith("[") and text.count("[") == 1 and "{" not in text and "\\" not in text:
+    if text.startswith("[") and text.count("[") == 1 and "{" not in text:
         with suppress(ValueError):
-            return [json.dumps(item) if not isinstance(item, str) else item.strip() for item in json.loads(text)]
+            return [clean(i if isinstance(i, str) else json.dumps(i)) for i in json.loads(text, parse_float=Number)]
     return [text]

@@ -39,10 +39,7 @@ CODE = _any_of(
     ".*(电话|手机|传真|邮编|编码|代码|号码|编号|版本).*",
 )
 YEAR = _any_of(r".*(\b(year|date|born|died|birth|death|founded|established|built|opened)\b|年份|年代|日期|时间|成立).*")
-WEB_LINKS = _any_of(
-    r"(.* )?(href|same as|slug|wiki ?data( id| url)?|wikipedia( english| url)?|context)",
-    "links (rel|action|types|class|title)",
-)
+WEB_LINKS = _any_of(r"(.* )?(href|same as|slug|wiki ?data( id| url)?|wikipedia( english| url)?|context)")
 BUILT_IN = {
     RDF_TYPE: _any_of("instance of|is a|rdf:type"),
     RDFS_SUBCLASS: _any_of("sub ?class of|rdfs:sub class of"),

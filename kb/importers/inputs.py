@@ -16,7 +16,7 @@ MAX_DEPTH = 50
 MAX_LINE_CHARS = 64 << 20
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -58,9 +58,9 @@ class Input:
     def encoding(self) -> str:
         import chardet
 
-        return self.options.encoding or (
-            chardet.detect(self.head(), include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
-        )
+        telling = b"".join(line for line in self.head().splitlines(keepends=True) if not line.isascii())
+        found = chardet.detect(telling or self.head(), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+        return self.options.encoding or (found["encoding"] or "utf-8").replace("ascii", "utf-8")
 
     def lines(self) -> Iterator[str]:
         """With their ends, all made "\\n"."""

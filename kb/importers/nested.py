@@ -103,7 +103,9 @@ def _row(record: dict[str, Any], depth: int) -> Row:
                 walk(heading, item, depth + 1, in_list=True)
         elif not isinstance(value, dict):
             fields.append(Field(heading, _text(value)))
-        elif in_list and heading != "links" and _is_entity(value):
+        elif heading and {"rel", "href"} <= value.keys():
+            walk(f"{heading} href", value["href"], depth + 1)
+        elif in_list and _is_entity(value):
             parts.append((heading, _row(value, depth + 1)))
         else:
             for key, item in value.items():

@@ -55,6 +55,7 @@ _ROLES = {
     r"|.*[/#](thumbnail|wikiPage\w+|hasPhotoCollection|wasDerivedFrom|seeAlso|isDefinedBy)|.*([a-z]I[dD]|_id)"
     r"|http://wikiba\.se/.*|http://www\.wikidata\.org/prop/(?!direct/).*",
 }
+_NO_ANSWER = re.compile(r"http://wikiba\.se/|http://dbpedia\.org/class/yago/|.*/Special:FilePath/|.*/owl#Thing$")
 _WITHHELD_TYPES = ("#ExternalId", "#CommonsMedia", "#GeoShape", "#TabularData")
 _XSD_DATE = re.compile(r".*XMLSchema#(date|dateTime|gYear|gYearMonth)")
 _XSD_NUMBER = re.compile(r".*XMLSchema#(\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort)|decimal|double|float)")
@@ -111,7 +112,7 @@ def _link(subject: str, prop: str, role: _Role, target: str) -> Record:
         return Same(subject, target)
     if role is _Role.PROPERTY_TYPE:
         return Withheld(subject) if target.endswith(_WITHHELD_TYPES) else IDS_AND_MEDIA
-    if MEDIA.fullmatch(target) or "/Special:FilePath/" in target or target.startswith("http://wikiba.se/"):
+    if MEDIA.fullmatch(target) or _NO_ANSWER.match(target):
         return IDS_AND_MEDIA
     if target.startswith(("mailto:", "tel:")):
         return Statement(subject, prop, target.partition(":")[2])
