@@ -37,7 +37,7 @@ async def serve(settings: Settings, database: Database, answerer: Answerer, list
     """Until it is cancelled."""
     async with connect(settings) as bot:
         telegram = TelegramService(bot, database, answerer, open_to_all=settings.access == "open")
-        with running_jobs(database):
+        with running_jobs(database, settings.wikimedia):
             async with serving(console(database, telegram.is_receiving), listener):
                 host, port = listener.getsockname()[:2]
                 logger.info("@%s is running. Health: http://%s:%d/health. Ctrl-C stops it.", bot.username, host, port)

@@ -3,22 +3,35 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from threading import Event
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.store import inbox, invitations
 from bot.store.schema import now
 from kb.database import Database
+from kb.wikimedia.hosts import Hosts
+from kb.wikimedia.topics import refresh_topics
 
 
 @contextmanager
-def running_jobs(database: Database) -> Iterator[None]:
+def running_jobs(database: Database, wikimedia: Hosts) -> Iterator[None]:
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
     scheduler.add_job(prune, "interval", [database], hours=1, next_run_time=datetime.now(UTC))
+    stopping = Event()
+    scheduler.add_job(
+        refresh_topics,
+        "interval",
+        [database, wikimedia],
+        {"stopping": stopping},
+        hours=1,
+        next_run_time=datetime.now(UTC),
+    )
     scheduler.start()
     try:
         yield
     finally:
+        stopping.set()
         scheduler.shutdown()
 
 

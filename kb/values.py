@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
 
 from kb.records import Kind
@@ -19,7 +20,8 @@ UNIT = re.compile(
 MEDIA = re.compile(r"(?:https?://\S+\.(?:jpe?g|png|gif|svg|webp|tiff?|og[gav]|mp[34]|wav|webm|glb)(?:\?\S*)?)", re.I)
 
 _CONTROLS = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
-_AMOUNT = re.compile(rf"(-?)([$€£¥]?) ?(-?)(\d(?:[\d.,' ]*\d)?)([eE][+-]?\d{{1,3}})? ?({UNIT.pattern})?")
+_AMOUNT = re.compile(rf"(-?)([$€£¥]?) ?(-?)(\d(?:[\d.,' ]*\d)?)([eE][+-]\d\d?)? ?({UNIT.pattern})?")
+_ACCOUNTING = re.compile(r"\(([^(),.]+[.,][\d.,]+)\)|(\d+[.,][\d.,]+)-")
 _NUMBER = {
     ".": re.compile(r"(0|[1-9]\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*)(?:\.(?P<fraction>\d+))?"),
     ",": re.compile(r"(0|[1-9]\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(?P<fraction>\d+))?"),
@@ -93,13 +95,16 @@ def _plain(text: str) -> str:
 def _amounts(text: str) -> dict[str, Value]:
     """By decimal mark."""
     found = {}
+    if negative := _ACCOUNTING.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     if len(text) < 64 and (amount := _AMOUNT.fullmatch(text)):
         sign, currency, later_sign, digits, exponent, unit = amount.groups("")
         for mark, pattern in _NUMBER.items():
             number = pattern.fullmatch(digits)
             if number and len(whole := re.sub(r"\D", "", number[1])) <= MAX_DIGITS and not (currency and unit):
                 fraction = f".{number['fraction']}" if (number["fraction"] or "").strip("0") else ""
-                found[mark] = Value((sign or later_sign) + whole + fraction + exponent, Kind.QUANTITY, currency or unit)
+                exact = Decimal((sign or later_sign) + whole + fraction + exponent)
+                found[mark] = Value(f"{exact:f}", Kind.QUANTITY, currency or unit)
     return found
 
 

@@ -104,6 +104,7 @@ def _read_plain(file: Input) -> Iterator[Record]:
         return
     yield from (xlore.read if xlore.is_part(file.path.name) else _READERS[file.extension])(file)
     if file.guessed_encoding:
+        file.section = ""
         yield file.remark(f"read as {file.guessed_encoding}; if its text looks wrong, give --encoding")
 
 

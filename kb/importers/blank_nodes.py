@@ -17,8 +17,8 @@ def _is_blank(key: str) -> bool:
 class BlankNodes:
     """Holds what one file says of them until its end, when it is known which have names."""
 
-    def __init__(self, place: str) -> None:
-        self._names = Keys(place)
+    def __init__(self, names: Keys) -> None:
+        self._names = names
         self._keys: dict[str, str] = {}
         self._records: list[Record] = []
         self._statements: defaultdict[str, list[Statement]] = defaultdict(list)

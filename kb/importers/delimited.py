@@ -26,7 +26,7 @@ def read(file: Input) -> Iterator[Record]:
             separator = "," if file.extension == "csv" else "\t"
     # Databases write tab-separated values without quoting, so a value may begin with a quotation mark.
     is_quoted = separator != "\t" or not any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\n]', line) for line in sample)
-    yield from read_table(file, _parse(chain(sample, lines), separator, is_quoted, strict=True), file.place)
+    yield from read_table(file, _parse(chain(sample, lines), separator, is_quoted, strict=True))
 
 
 def is_tab_separated(file: Input) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from kb.importers import headers
@@ -16,6 +17,7 @@ MAX_NAME_CHARS = 200
 SAMPLE_ROWS = 2000
 
 _NO_VALUE = re.compile(r"[-–—=?]*|n/a|null|nan|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE)
+_EXCEL_EPOCH = date(1899, 12, 30)
 _YES_OR_NO = {"true": "yes", "false": "no"}
 
 
@@ -34,22 +36,25 @@ class _Column:
         self.label, self.unit = headers.without_unit(heading)
         built_in = (key for key, pattern in headers.BUILT_IN.items() if pattern.fullmatch(heading))
         self.key = next(built_in, f"property:{self.label}")
-        self.is_named = not self.key.startswith("property:")
-        self.is_link = self.is_named
+        self.is_link = self.is_named = self.key in headers.BUILT_IN
         self.habits = Habits.of(sample)
         self.is_code = bool(headers.CODE.fullmatch(heading)) or any(re.fullmatch(r"0\d+", text) for text in sample)
+        self.is_date = bool(headers.DATE.fullmatch(heading))
         self.is_year = bool(headers.YEAR.fullmatch(heading)) and not self.unit
         self.is_abstract = bool(headers.ABSTRACT.fullmatch(heading))
         self.is_alias = bool(headers.ALIAS.fullmatch(heading))
         self.is_web_link = bool(headers.WEB_LINKS.fullmatch(heading))
         self.name_in = next((tag for tag, names in headers.TRANSLATED_NAME.items() if names.fullmatch(heading)), "")
-        self.unclear = ""
+        self.unclear = self.day_number = ""  # examples, for the report
 
     def value(self, text: str) -> Value | None:
         if self.is_code:
             return None
         if self.is_year and re.fullmatch(r"[12]\d{3}(\.0)?", text):
             return Value(text[:4], Kind.DATE)
+        if self.is_date and re.fullmatch(r"[1-6]\d{4}", text):
+            self.day_number = text
+            return Value((_EXCEL_EPOCH + timedelta(int(text))).isoformat(), Kind.DATE)
         possible = readings(text, self.habits)
         if len(possible) != 1:
             self.unclear = self.unclear or (text if possible else "")
@@ -88,6 +93,9 @@ class Columns:
         yield Statement(subject, column.key, other, Kind.ENTITY)
 
     def remarks(self) -> Iterator[Remark]:
+        for column in self._columns.values():
+            if column.day_number:
+                yield self._file.remark(f"took {column.day_number} in {column.label!r} for Excel's number of a day")
         if unclear := [f"{column.unclear} in {column.label!r}" for column in self._columns.values() if column.unclear]:
             yield self._file.remark(f"kept as written, since they can be read in two ways: {', '.join(unclear[:5])}")
 

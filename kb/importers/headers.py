@@ -38,7 +38,12 @@ CODE = _any_of(
     r".*(\b(tel|fax|mobile|cell|zip|id|isbn|sku|ext|extension|version|room|hex|pin|ean|format)\b|phone|code\b).*",
     ".*(电话|手机|传真|邮编|编码|代码|号码|编号|版本).*",
 )
-YEAR = _any_of(r".*(\b(year|date|born|died|birth|death|founded|established|built|opened)\b|年份|年代|日期|时间|成立).*")
+DATE = _any_of("(.* )?date|date .*|birthday|dob|.*日期")
+YEAR = _any_of(
+    DATE.pattern,
+    "(?!.* (per|a|this|last) )(.* )?year|year .*|born|died|birth|death|founded|established|built|opened",
+    ".*(年份|年代)|(成立|出生|建成)时间",
+)
 WEB_LINKS = _any_of(r"(.* )?(href|same as|slug|wiki ?data( id| url)?|wikipedia( english| url)?|context)")
 BUILT_IN = {
     RDF_TYPE: _any_of("instance of|is a|rdf:type"),

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from typing import BinaryIO, cast
 
@@ -37,7 +38,12 @@ class Input:
     stream: BinaryIO
     place: str  # where it lies in a source of several files; otherwise empty
     options: Options
+    section: str = ""  # the sheet or list that is being read
     guessed_encoding: str = ""
+
+    @cached_property
+    def keys(self) -> "Keys":
+        return Keys(self.place)
 
     @property
     def path(self) -> PurePath:
@@ -50,7 +56,7 @@ class Input:
         return self.path.suffix.lower().removeprefix(".").replace("tgz", "tar")
 
     def remark(self, text: str) -> Remark:
-        return Remark(f"{self.place or self.path.name}: {text}")
+        return Remark(": ".join(filter(None, (self.place, self.section, text))))
 
     def head(self) -> bytes:
         return cast(io.BufferedReader, self.stream).peek(HEAD_BYTES)

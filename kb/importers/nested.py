@@ -23,7 +23,7 @@ def read_lines(file: Input, values: Iterator[tuple[int, Any]]) -> Iterator[Recor
                 raise BadFile("expected a record, {…}", number)
             yield _row(value, 0)
 
-    return read_rows(file, rows(), file.place, uniform=False)
+    return read_rows(file, rows(), uniform=False)
 
 
 def read_document(file: Input, document: Any) -> Iterator[Record]:
@@ -33,13 +33,13 @@ def read_document(file: Input, document: Any) -> Iterator[Record]:
     elif collections and collections[0][0] and (beside := len(document) - len({path[0] for path, _ in collections})):
         yield Skipped("fields beside the lists of records", beside)
     for path, items in collections:
-        place = "/".join([file.place, *path]).lstrip("/") if len(collections) > 1 else file.place
+        file.section = " ".join(path)
         if all(isinstance(item, list) for item in items):
-            yield from read_table(file, enumerate(([*map(_text, item)] for item in items), start=1), place)
+            yield from read_table(file, enumerate(([*map(_text, item)] for item in items), start=1))
             continue
         if strays := sum(not isinstance(item, dict) for item in items):
             yield Skipped("values that are not records", strays)
-        yield from read_rows(file, (_row(item, 0) for item in items if isinstance(item, dict)), place, uniform=False)
+        yield from read_rows(file, (_row(item, 0) for item in items if isinstance(item, dict)), uniform=False)
 
 
 def _collections(value: Any, path: list[str], depth: int) -> Iterator[tuple[list[str], list[Any]]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kb.importers import headers
 from kb.importers.fields import Columns, Field
-from kb.importers.inputs import TOO_DEEP, BadFile, Input, Keys
+from kb.importers.inputs import TOO_DEEP, BadFile, Input
 from kb.records import Abstract, Name, Record
 from kb.text import HAN
 from kb.values import clean, language_of
@@ -23,7 +23,7 @@ def read_plain(file: Input) -> Iterator[Record]:
     text = "".join(file.lines())
     title = _TITLE.match(text)
     name = clean(title[1]) if title else _name_of(file)
-    key = Keys(file.place).of(name, None)
+    key = file.keys.of(name, None)
     paragraphs = [_unwrapped(part) for part in re.split(r"\n\s*\n", text[title.end() if title else 0 :])]
     if title or any(paragraphs):
         yield Name(key, name, language_of(name))
@@ -40,14 +40,17 @@ def read_markdown(file: Input) -> Iterator[Record]:
     if title and sum(level == 1 for level, _ in blocks) == 1:
         blocks = [(level, block) for level, block in blocks if (level, block) != (1, title)]
         blocks = [(level and level + 1, block) for level, block in blocks]
+    levels = [level for level, _ in blocks if level]
+    if not title and blocks and blocks[0][0] and all(level > levels[0] for level in levels[1:]):
+        blocks[0] = (1, blocks[0][1])
     if title or not blocks or blocks[0][0] != 1:
         blocks.insert(0, (1, title or _name_of(file)))
 
-    keys, key, cells = Keys(file.place), "", Columns(file, fields)
+    key, cells = "", Columns(file, fields)
     sections: dict[int, str] = {}
     for position, (level, block) in enumerate(blocks):
         if level == 1:
-            key, sections = keys.of(block, position), {}
+            key, sections = file.keys.of(block, position), {}
             yield Name(key, block, language_of(block))
             for field in fields if position == 0 else ():
                 yield from cells.records(key, field) if field.heading != "title" else ()

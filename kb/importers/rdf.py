@@ -64,7 +64,7 @@ _NUMBER = re.compile(r"\+?(-?\d+(?:\.\d+)?(?:[eE][+-]?\d{1,2})?)")
 
 
 def read(file: Input) -> Iterator[Record]:
-    blanks = BlankNodes(file.place)
+    blanks = BlankNodes(file.keys)
     for quad in quads(file):
         record = to_record(quad)
         if type(quad.subject) is BlankNode or type(quad.object) is BlankNode:

@@ -32,7 +32,7 @@ class Row(NamedTuple):
         return chain(self.fields, *(part.every_field() for _, part in self.parts))
 
 
-def read_rows(file: Input, rows: Iterable[Row], place: str, *, uniform: bool) -> Iterator[Record]:
+def read_rows(file: Input, rows: Iterable[Row], *, uniform: bool) -> Iterator[Record]:
     """`uniform` rows are all named by one column. Other rows may each have a name field of their own."""
     rows = iter(rows)
     sample = list(islice(rows, SAMPLE_ROWS))
@@ -55,7 +55,7 @@ def read_rows(file: Input, rows: Iterable[Row], place: str, *, uniform: bool) ->
         naming = _naming(columns, len(sample), file.options.name_column)
         yield file.remark(f"one entity a {'row' if uniform else 'record'}, named by {' and '.join(map(repr, naming))}")
         cells = Columns(file, chain.from_iterable(row.every_field() for row in sample))
-        entities = _Entities(cells, Keys(place), list(columns), uniform)
+        entities = _Entities(cells, file.keys, list(columns), uniform)
         for row in chain(sample, rows):
             yield from entities.read(row, naming)
         yield from cells.remarks()
@@ -131,7 +131,7 @@ class _Entities:
         self._redundant = {f"{heading} id" for heading in headings}
 
     def read(self, row: Row, naming: list[str]) -> Iterator[Record]:
-        if not (self._uniform or any(map(row.text, naming))):
+        if not (self._uniform or any(field.heading in naming for field in row.fields)):
             naming = _own_naming(row)
         name = " ".join(filter(None, map(row.text, naming)))
         if not name:

@@ -18,7 +18,7 @@ _SAMPLE_LINES = 100
 _FIGURE = re.compile(r"(?![12]\d{3}$)[-+]?\d[\d.,/: -]*")  # but a year can head a column
 
 
-def read_table(file: Input, lines: Iterable[Line], place: str, *, is_grid: bool = False) -> Iterator[Record]:
+def read_table(file: Input, lines: Iterable[Line], *, is_grid: bool = False) -> Iterator[Record]:
     """In a grid, a cell beyond the header is a note in the margin. In text, it means that its row has slipped."""
     cleaned = ((number, [clean(cell) for cell in cells]) for number, cells in lines)
     filled = (line for line in cleaned if not _is_blank(line[1]))
@@ -52,14 +52,14 @@ def read_table(file: Input, lines: Iterable[Line], place: str, *, is_grid: bool 
                 unheaded += sum(1 for heading, cell in pairs if cell and not heading)
                 yield Row([Field(heading, cell) for heading, cell in pairs if heading])
 
-    yield from read_rows(file, rows(), place, uniform=True)
+    yield from read_rows(file, rows(), uniform=True)
     if unheaded:
         yield Skipped("cells in a column with no heading", unheaded)
 
 
 def _is_blank(cells: list[str]) -> bool:
     """Or a rule, or a comment."""
-    return all(map(is_empty, cells[1:])) and (not cells or is_empty(cells[0]) or cells[0].startswith("# "))
+    return all(map(is_empty, cells[1:])) and (not cells or is_empty(cells[0]) or cells[0].startswith(("# ", "```")))
 
 
 def _header_index(rows: list[list[str]]) -> int:

@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime, time
 from typing import Any
 
@@ -29,9 +28,9 @@ def read(file: Input) -> Iterator[Record]:
         if sheet.sheet_state != "visible":
             yield Skipped("hidden sheets")
             continue
-        place = f"{file.place}/{sheet.title}".lstrip("/") if len(book.worksheets) > 1 else file.place
+        file.section = sheet.title
         try:
-            yield from read_table(replace(file, place=place), _lines(sheet), place, is_grid=True)
+            yield from read_table(file, _lines(sheet), is_grid=True)
         except (BadFile, ValueError, IndexError) as error:
             raise BadFile(f"sheet {sheet.title!r}, {error}") from None
 

@@ -1,10 +1,10 @@
 """Wikimedia's Action API, used as it asks: one request at a time, in batches, and waiting when told to."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from threading import Event
 from typing import Any
 
 import httpx
@@ -27,12 +27,13 @@ class Unavailable(UserError):
 
 
 class Api:
-    def __init__(self, hosts: Hosts, sleep: Callable[[float], object] = time.sleep) -> None:
+    def __init__(self, hosts: Hosts, stopping: Event | None = None) -> None:
+        """Once `stopping` is set, it waits no more and asks no more."""
         if not hosts.contact or not (hosts.contact.isascii() and hosts.contact.isprintable()):
             raise UserError("Wikimedia asks who is calling: set TWINSAY_CONTACT to your email address or web page.")
         agent = f"TwinsayBot/{version('twinsay')} ({hosts.contact}) httpx/{httpx.__version__}"
         self._client = httpx.Client(headers={"User-Agent": agent}, timeout=60, follow_redirects=True)
-        self._hosts, self._sleep = hosts, sleep
+        self._hosts, self._stopping = hosts, stopping or Event()
 
     def close(self) -> None:
         self._client.close()
@@ -89,6 +90,8 @@ class Api:
     def _get(self, url: str, **parameters: Any) -> Json:
         parameters |= {"format": "json", "formatversion": 2, "maxlag": MAX_LAG_SECONDS}
         for attempt in range(MAX_TRIES):
+            if self._stopping.is_set():
+                raise Unavailable("Twinsay is stopping.")
             try:
                 response = self._client.get(url, params=parameters)
                 is_busy = response.status_code in (429, 502, 503, 504)
@@ -107,7 +110,7 @@ class Api:
             wait = max(_retry_after(response), MIN_WAIT_SECONDS * 2**attempt)
             if wait > MAX_WAIT_SECONDS or attempt == MAX_TRIES - 1:
                 break
-            self._sleep(wait)
+            self._stopping.wait(wait)
         raise Unavailable(f"{url} is busy. Try again in {wait / 60:.0f} minutes or more.")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from threading import Event
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
@@ -23,7 +24,7 @@ from kb.wikimedia.hosts import Hosts
 
 REFRESH_AFTER = timedelta(days=7)
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -87,17 +88,19 @@ def remove_topics(database: Database, name: str) -> bool:
     return bool(items)
 
 
-def refresh_topics(database: Database, hosts: Hosts, older_than: timedelta = REFRESH_AFTER) -> tuple[int, int]:
+def refresh_topics(
+    database: Database, hosts: Hosts, older_than: timedelta = REFRESH_AFTER, stopping: Event | None = None
+) -> tuple[int, int]:
     """Returns how many were refreshed, of how many due. One that can't be fetched stays as it is, and stays due."""
     due = [topic for topic in list_topics(database) if topic.fetched_at <= now() - older_than]
     refreshed = 0
     if due:
-        with closing(Api(hosts)) as api:
+        with closing(Api(hosts, stopping)) as api:
             for topic in due:
                 try:
                     _, records = explore(api, topic.item, topic.steps, topic.most, unreported)
                 except UserError as error:
-                    log.warning("%s was not refreshed. %s", topic.label, error)
+                    logger.warning("%s was not refreshed. %s", topic.label, error)
                     if isinstance(error, Unavailable):
                         break
                     continue

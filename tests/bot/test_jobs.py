@@ -3,6 +3,7 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from bot.jobs import running_jobs
+from bot.settings import Settings
 from bot.store import inbox, invitations, schema
 from bot.store.people import Role
 from tests.bot_api import eventually
@@ -22,6 +23,6 @@ async def test_old_ids_and_expired_links_are_pruned_at_start(database, monkeypat
         with database.read() as connection:
             return set(connection.scalars(select(column)))
 
-    with running_jobs(database):
+    with running_jobs(database, Settings().wikimedia):
         await eventually(lambda: left(schema.invitations.c.role) == {Role.MEMBER})
     assert left(schema.inbox.c.update_id) == {2, 3}
