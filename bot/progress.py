@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import NoReturn
 
 from tqdm import tqdm
 
@@ -12,7 +13,7 @@ from kb.sources import Progress
 def import_progress() -> Iterator[Progress]:
     """One bar for each stage that reports, shown once the stage has taken a moment."""
     with ExitStack() as stack:
-        bars: dict[str, tqdm[None]] = {}
+        bars: dict[str, tqdm[NoReturn]] = {}
 
         def report(stage: str, done: int, total: int | None) -> None:
             if stage not in bars:

@@ -6,7 +6,7 @@ from tarfile import TarError
 from zipfile import BadZipFile
 
 from kb.errors import UserError
-from kb.importers import delimited, documents, notes, rdf, workbook, xlore
+from kb.importers import delimited, documents, notes, rdf, rdf_syntax, workbook, xlore
 from kb.importers.inputs import BadFile, Input, Options
 from kb.importers.unpacking import ARCHIVES, Budget, expanded, members
 from kb.records import Record, Skipped
@@ -23,7 +23,7 @@ _READERS: dict[str, Callable[[Input], Iterator[Record]]] = {
     **dict.fromkeys(["json", "jsonl", "ndjson"], documents.read),
     **dict.fromkeys(["md", "markdown"], notes.read_markdown),
     "txt": _read_text,
-    **dict.fromkeys(rdf.FORMATS, rdf.read),
+    **dict.fromkeys(rdf_syntax.FORMATS, rdf.read),
 }
 
 
@@ -94,7 +94,7 @@ def _read(file: Input, budget: Budget, *, in_archive: bool = False) -> Iterator[
             yield Skipped(f"files of a kind that Twinsay does not read (.{file.extension})")
         else:
             raise BadFile(f"its name must end in one of {', '.join([*_READERS, *ARCHIVES])}")
-    except (OSError, BadFile, SyntaxError, UnicodeError, BadZipFile, TarError) as error:
+    except (OSError, BadFile, UnicodeError, BadZipFile, TarError) as error:
         raise _refusal(file.name, error) from None
 
 
@@ -109,5 +109,5 @@ def _read_plain(file: Input) -> Iterator[Record]:
 
 
 def _refusal(name: str, error: Exception) -> UserError:
-    cause = getattr(error, "strerror", None) or getattr(error, "msg", None) or str(error)
+    cause = getattr(error, "strerror", None) or str(error)
     return UserError(f"Can't read {name}: {' '.join(cause.split()).rstrip('.')}. Nothing of it was imported.")

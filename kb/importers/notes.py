@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kb.importers import headers
 from kb.importers.fields import Columns, Field
-from kb.importers.inputs import TOO_DEEP, BadFile, Input
+from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Input
 from kb.records import Abstract, Name, Record
 from kb.text import HAN
 from kb.values import clean, language_of
@@ -40,6 +40,8 @@ def read_markdown(file: Input) -> Iterator[Record]:
     if title and sum(level == 1 for level, _ in blocks) == 1:
         blocks = [(level, block) for level, block in blocks if (level, block) != (1, title)]
         blocks = [(level and level + 1, block) for level, block in blocks]
+    if not (blocks or fields):
+        return
     levels = [level for level, _ in blocks if level]
     if not title and blocks and blocks[0][0] and all(level > levels[0] for level in levels[1:]):
         blocks[0] = (1, blocks[0][1])
@@ -94,7 +96,9 @@ def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     cells: list[str] = []
     columns: list[str] = []
-    tokens = MarkdownIt("commonmark").enable("table").parse(markdown)
+    tokens = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 1}).enable("table").parse(markdown)
+    if any(token.level >= MAX_DEPTH for token in tokens):  # the parser drops what lies deeper
+        raise BadFile(TOO_DEEP)
     for index, token in enumerate(tokens):
         opener = tokens[index - 1]
         is_continued = lines and lines[-1].endswith((":", "：")) and token.type.endswith(("list_open", "fence"))

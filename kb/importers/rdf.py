@@ -1,4 +1,4 @@
-"""RDF in any syntax that pyoxigraph parses."""
+"""What RDF statements mean: a name, an abstract, a fact, or nothing to answer with."""
 
 import re
 from collections.abc import Iterator
@@ -6,25 +6,17 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from kb.importers.blank_nodes import BlankNodes
 from kb.importers.inputs import Input
+from kb.importers.rdf_syntax import quads
 from kb.naming import label_from_key
 from kb.records import EMPTY, IDS_AND_MEDIA, WIKIDATA, Abstract, Kind, Name, Record, Same, Skipped, Statement, Withheld
 from kb.values import MEDIA, clean
 
-FORMATS = {
-    "nt": RdfFormat.N_TRIPLES,
-    "nq": RdfFormat.N_QUADS,
-    "ttl": RdfFormat.TURTLE,
-    "trig": RdfFormat.TRIG,
-    "n3": RdfFormat.N3,
-    "rdf": RdfFormat.RDF_XML,
-    "owl": RdfFormat.RDF_XML,
-    "xml": RdfFormat.RDF_XML,
-    "jsonld": RdfFormat.JSON_LD,
-}
+Term = NamedNode | BlankNode | Literal | Triple
+
 MAX_DESCRIPTION_CHARS = 250  # a longer one is a passage
 
 
@@ -66,37 +58,26 @@ _NUMBER = re.compile(r"\+?(-?\d+(?:\.\d+)?(?:[eE][+-]?\d{1,2})?)")
 def read(file: Input) -> Iterator[Record]:
     blanks = BlankNodes(file.keys)
     for quad in quads(file):
-        record = to_record(quad)
-        if type(quad.subject) is BlankNode or type(quad.object) is BlankNode:
+        subject, value = quad.subject, quad.object
+        record = to_record(subject, quad.predicate.value, value)
+        if type(subject) is BlankNode or type(value) is BlankNode:
             blanks.add(record)
         else:
             yield record
     yield from blanks.records()
 
 
-def quads(file: Input, *, base: str = "", lenient: bool = False) -> Iterator[Quad]:
-    if file.head().startswith(b"\xef\xbb\xbf"):
-        file.stream.read(3)
-    syntax = FORMATS[file.extension]
-    if file.extension == "owl" and not re.match(rb"\s*<[?!\w]+[:\s](?!/)", file.head()):
-        syntax = RdfFormat.TURTLE
-    return parse(file.stream, syntax, base_iri=base or "file:///", lenient=lenient)
-
-
-def to_record(quad: Quad) -> Record:
-    subject, value = quad.subject, quad.object
-    prop, role = _predicate(quad.predicate.value)
-    if type(subject) is not NamedNode and type(subject) is not BlankNode:
+def to_record(subject: Term, predicate: str, value: Term) -> Record:
+    if type(subject) is Triple or type(value) is Triple:
         return Skipped("statements about statements")
-    key = subject.value if type(subject) is NamedNode else str(subject)
+    prop, role = _predicate(predicate)
     if role is _Role.NO_ANSWER:
         return IDS_AND_MEDIA
+    key = subject.value if type(subject) is NamedNode else str(subject)
     if type(value) is Literal:
         return _literal(key, prop, role, value)
-    if type(value) is not NamedNode and type(value) is not BlankNode:
-        return Skipped("statements about statements")
     target = value.value if type(value) is NamedNode else str(value)
-    if role is _Role.FACT and target.startswith(WIKIDATA):
+    if role is _Role.FACT and target.startswith(WIKIDATA):  # most of a large graph, and in need of no checks
         return Statement(key, prop, target, Kind.ENTITY)
     return _link(key, prop, role, target)
 

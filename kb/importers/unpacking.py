@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import IO, Any, BinaryIO, cast
@@ -36,7 +36,7 @@ class Budget:
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], budget: Budget) -> None:
+    def __init__(self, stream: IO[bytes], budget: Budget | None) -> None:
         self._stream, self._budget = stream, budget
 
     def readable(self) -> bool:
@@ -49,7 +49,8 @@ class _Metered(io.RawIOBase):
             raise
         except Exception as error:  # each decompressor has errors of its own
             raise OSError(f"it is damaged or cut short ({error})") from None
-        self._budget.spend(len(data))
+        if self._budget:
+            self._budget.spend(len(data))
         buffer[: len(data)] = data
         return len(data)
 
@@ -59,9 +60,19 @@ def expanded(file: Input, budget: Budget) -> Iterator[Input]:
     with ExitStack() as stack:
         stream: IO[bytes] = file.stream
         ending = PurePath(file.name).suffix.lower().replace(".tgz", ".gz")
-        if ending in COMPRESSED:
+        if is_compressed := ending in COMPRESSED:
+            stream = io.BufferedReader(_Metered(stream, None), HEAD_BYTES)
+            _try_beginning(stream.peek(HEAD_BYTES), ending)
             stream = stack.enter_context(xopen(stream, "rb", threads=0, format=ending[1:]))
-        yield replace(file, stream=io.BufferedReader(_Metered(stream, budget), HEAD_BYTES))
+        yield replace(file, stream=io.BufferedReader(_Metered(stream, budget if is_compressed else None), HEAD_BYTES))
+
+
+def _try_beginning(packed: bytes, ending: str) -> None:
+    """Unpacking alone shows a bomb in a moment, where parsing as much would take a minute."""
+    with suppress(OSError), xopen(io.BytesIO(packed), "rb", threads=0, format=ending[1:]) as stream:
+        metered = _Metered(stream, Budget(lambda: len(packed)))
+        while metered.read(HEAD_BYTES):
+            pass
 
 
 def open_zip(stream: BinaryIO) -> zipfile.ZipFile:

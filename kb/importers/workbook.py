@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any
@@ -13,6 +14,8 @@ from kb.importers.unpacking import open_zip
 from kb.records import Record, Skipped
 from kb.values import Number
 
+_DAMAGED = (KeyError, IndexError, ValueError, TypeError, SyntaxError, EOFError, zlib.error)
+
 
 def read(file: Input) -> Iterator[Record]:
     import openpyxl
@@ -22,17 +25,16 @@ def read(file: Input) -> Iterator[Record]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-    except (KeyError, ValueError, TypeError) as error:
-        raise BadFile(f"it is not an Excel workbook ({error})") from None
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            yield Skipped("hidden sheets")
-            continue
-        file.section = sheet.title
-        try:
-            yield from read_table(file, _lines(sheet), is_grid=True)
-        except (BadFile, ValueError, IndexError) as error:
-            raise BadFile(f"sheet {sheet.title!r}, {error}") from None
+        for sheet in book.worksheets:
+            file.section = sheet.title
+            if sheet.sheet_state == "visible":
+                yield from read_table(file, _lines(sheet), is_grid=True)
+            else:
+                yield Skipped("hidden sheets")
+    except BadFile as error:
+        raise BadFile(f"sheet {file.section!r}, {error}") from None
+    except _DAMAGED as error:
+        raise BadFile(f"it is not an Excel workbook, or a damaged one ({error})") from None
 
 
 def _lines(sheet: Any) -> Iterator[Line]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from kb.importers import rdf
 from kb.importers.inputs import Input
+from kb.importers.rdf_syntax import quads
 from kb.records import (
     EMPTY,
     IDS_AND_MEDIA,
@@ -39,7 +40,8 @@ def is_part(name: str) -> bool:
 def read(file: Input) -> Iterator[Record]:
     base = next((f"{_HOME}{kind}/" for kind in ("concept", "property") if f".{kind}." in file.path.name), _INSTANCES)
     labels: dict[str, str] = {}
-    for record in map(rdf.to_record, rdf.quads(file, base=base, lenient=True)):
+    for quad in quads(file, base=base, lenient=True):
+        record = rdf.to_record(quad.subject, quad.predicate.value, quad.object)
         if isinstance(record, Name):
             text = re.sub(r"^(?:Category|分类)[:：]\s*", "", _plain(record.text))
             labels = {record.entity: text}

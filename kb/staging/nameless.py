@@ -5,7 +5,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 from kb.naming import label_from_key
-from kb.records import IDS_AND_MEDIA, INSTANCE_OF, IRI_SCHEMES, SUBCLASS_OF, Kind, entity_id
+from kb.records import IDS_AND_MEDIA, INSTANCE_OF, SUBCLASS_OF, Kind, entity_id
 from kb.staging.scratch import BATCH_ROWS, Scratch
 from kb.vocabulary import common_labels, unit_symbol
 
@@ -31,7 +31,7 @@ def name_the_nameless(scratch: Scratch) -> None:
         for entity, key, is_term, alias, alias_language in batch:
             if alias:
                 labels = {alias_language: alias}
-            elif is_term and "|" in key and key.startswith(IRI_SCHEMES):
+            elif is_term and "|" in key:
                 labels = _compound_labels(scratch, key)
             else:
                 labels = _implied_labels(key, is_term)

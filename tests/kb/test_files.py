@@ -54,6 +54,11 @@ BROKEN = {
     "a.nt.xz": (b"nonsense", "damaged"),
     "a.xlsx": (zipped("a.txt", b"x"), "not an Excel workbook"),
     "b.xlsx": (TABLE, "not a zip file"),
+    "a.rdf": (b'<!DOCTYPE r [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><r/>', "entities multiply"),
+    "b.rdf": (b'<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n\n</x>\n\n', "line 3"),
+    "a.ttl": (b"<a> <b> " + b"<<( <a> <b> " * 50_000 + b"1" + b" )>>" * 50_000 + b".", "nested"),
+    "a.jsonld": (b'{"@context": "context.jsonld", "name": "Ada"}', "is not fetched"),
+    "a.md": (b">" * 99 + b" deep", "nested"),
     "a.pdf": (TABLE, "must end in one of csv"),
     "a.csv": (TABLE + b"2,Bo,Rome\n" * 30_000 + b"3,\xff,Bonn\n", "line 30003: not utf-8"),
 }
