@@ -97,6 +97,7 @@ class Scratch:
             values.clear()
 
     def list_entities(self) -> None:
+        self.id.cache_clear()  # or every later garbage collection would walk it
         self.run("""
             CREATE TABLE entity (id INTEGER PRIMARY KEY, key);
             INSERT OR IGNORE INTO entity SELECT * FROM seen ORDER BY id;
