@@ -29,6 +29,7 @@ def _live(table: Table, key: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
 
 _ENTITIES = _live(schema.entities, schema.entities.c.id)
 _NAMES = _live(schema.names, schema.names.c.entity_id)
+_NAMED = _NAMES.with_only_columns(schema.names.c.entity_id).order_by(None).distinct()
 _ABSTRACTS = _live(schema.abstracts, schema.abstracts.c.entity_id)
 _DESCRIPTIONS = _ABSTRACTS.where(schema.abstracts.c.is_description)
 _PASSAGES = _ABSTRACTS.where(~schema.abstracts.c.is_description)
@@ -187,7 +188,7 @@ class Knowledge:
 
     def _nameless(self, ids: Iterable[int | None]) -> set[int]:
         wanted = {entity for entity in ids if entity is not None}
-        return wanted - {row.entity_id for row in self._rows(_NAMES, wanted)}
+        return wanted - {row.entity_id for row in self._rows(_NAMED, wanted)}
 
     def _hidden(self, subjects: Iterable[int]) -> _Hidden:
         rows = self._rows(_HIDDEN, set(subjects)) if self._corrections else ()

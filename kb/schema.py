@@ -37,7 +37,7 @@ sources = Table(
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("state", Text, nullable=False),
-    Column("touched_at", DateTime, nullable=False, comment="UTC"),
+    Column("touched_at", DateTime, nullable=False, doc="UTC"),
     Column("entities", Integer, nullable=False),
     Column("facts", Integer, nullable=False),
     sqlite_autoincrement=True,
@@ -51,8 +51,8 @@ def _of_source(name: str, *columns: Column[Any]) -> Table:
 entities = _of_source(
     "kb_entity",
     Column("id", BigInteger, primary_key=True),
-    Column("key", Text, nullable=False, comment="The source's own id"),
-    Column("weight", Integer, nullable=False, comment="How many facts it is in"),
+    Column("key", Text, nullable=False, doc="The source's own id"),
+    Column("weight", Integer, nullable=False, doc="How many facts it is in"),
 )
 properties = _of_source(
     "kb_property",
@@ -73,7 +73,7 @@ abstracts = _of_source(
     Column("position", Integer, primary_key=True),
     Column("text", Text, nullable=False),
     Column("language", Text, nullable=False),
-    Column("is_description", Boolean, nullable=False, comment="A phrase that tells namesakes apart"),
+    Column("is_description", Boolean, nullable=False, doc="A phrase that tells namesakes apart"),
 )
 facts = _of_source(
     "kb_fact",
@@ -83,14 +83,14 @@ facts = _of_source(
     Column("kind", SmallInteger, nullable=False),
     Column("value_id", BigInteger),
     Column("text", Text),
-    Column("qualifier", Text, nullable=False, comment="A text's language or a quantity's unit"),
-    Column("is_named", Boolean, nullable=False, comment="Its own source names its property and value"),
+    Column("qualifier", Text, nullable=False, doc="A text's language or a quantity's unit"),
+    Column("is_named", Boolean, nullable=False, doc="Its own source names its property and value"),
 )
 merged = _of_source(
     "kb_merged",
     Column("id", BigInteger, primary_key=True),
     Column("key", Text, nullable=False),
-    Column("entity_id", BigInteger, nullable=False, comment="The entity that it became part of"),
+    Column("entity_id", BigInteger, nullable=False, doc="The entity that it became part of"),
 )
 
 name_keys = _of_source(
@@ -104,11 +104,11 @@ name_keys = _of_source(
 backlinks = _of_source(
     "kb_backlink",
     Column("value_id", BigInteger, primary_key=True),
-    Column("rank", Integer, primary_key=True, comment="From 1, the weightiest subject first"),
+    Column("rank", Integer, primary_key=True, doc="From 1, the weightiest subject first"),
     Column("property_id", BigInteger, primary_key=True),
     Column("subject_id", BigInteger, nullable=False),
     Column("total", Integer, nullable=False),
-    Column("is_named", Boolean, nullable=False, comment="Its own source names its property and subject"),
+    Column("is_named", Boolean, nullable=False, doc="Its own source names its property and subject"),
 )
 postings = _of_source(
     "kb_posting",
@@ -127,19 +127,19 @@ corrections = Table(
     Column("subject", Text, nullable=False),
     Column("property_id", BigInteger, nullable=False),
     Column("property", Text, nullable=False),
-    Column("hides", Boolean, nullable=False, comment="Hides what sources say; otherwise adds a fact"),
-    Column("kind", SmallInteger, comment="Null where every value is hidden"),
+    Column("hides", Boolean, nullable=False, doc="Hides what sources say; otherwise adds a fact"),
+    Column("kind", SmallInteger, doc="Null where every value is hidden"),
     Column("value_id", BigInteger),
-    Column("text", Text, comment="The value, or its label"),
+    Column("text", Text, doc="The value, or its label"),
     Column("qualifier", Text, nullable=False),
 )
 topics = Table(
     "kb_topic",
     metadata,
-    Column("item", Text, primary_key=True, comment="Wikidata's id"),
+    Column("item", Text, primary_key=True, doc="Wikidata's id"),
     Column("label", Text, nullable=False),
-    Column("steps", Integer, nullable=False, comment="How many links away to go"),
-    Column("most", Integer, nullable=False, comment="How many entities to bring at most"),
-    Column("fetched_at", DateTime, nullable=False, comment="UTC"),
-    Column("records", Text, nullable=False, comment="As an export holds them"),
+    Column("steps", Integer, nullable=False, doc="How many links away to go"),
+    Column("most", Integer, nullable=False, doc="How many entities to bring at most"),
+    Column("fetched_at", DateTime, nullable=False, doc="UTC"),
+    Column("records", Text, nullable=False, doc="As an export holds them"),
 )

@@ -20,8 +20,8 @@ ID = _any_of("id|uri|iri|uuid")
 NAME = _any_of("name|(known|display|common) name|name common|label|entity|名称|姓名|名字|实体")
 LIKELY_NAME = _any_of("full ?name|employee|person|member|term|title|question|标题|词条|问题")
 ENDS_IN_NAME = _any_of("(?!(first|last|given|family|middle|file|user|nick) ).* name|.+名称?")
-GIVEN_NAME = _any_of("(first|given) ?name|forename")
-FAMILY_NAME = _any_of("(last|family) ?name|surname")
+GIVEN_NAME = _any_of("(first|given) ?name|forename|name (first|given)")
+FAMILY_NAME = _any_of("(last|family) ?name|surname|name (last|family)")
 TRANSLATED_NAME = {
     "en": _any_of("(name|label|title) (en|english)|(en|english) name|英文名称?"),
     "zh": _any_of("(name|label|title) (zh|cn|chinese)|(zh|chinese) name|中文名称?"),

@@ -7,13 +7,16 @@ from typing import Any
 from kb.importers import headers
 from kb.importers.fields import Field
 from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Input
-from kb.importers.rows import Row, own_name_heading, read_rows
+from kb.importers.rows import Row, likely_naming, plain_naming, read_rows
 from kb.importers.tables import read_table
 from kb.records import Record, Skipped
 from kb.values import clean
 
 _LANGUAGE = re.compile(r"([a-z]{2})(?:[-_][A-Za-z]{2,4})?")
 _SPOKEN = ("en", "zh")
+# What APIs wrap a list of records in, and the fields of one.
+_RESULTS = ("data", "items", "results", "records", "rows", "entries", "features")
+_WRAPPERS = ("attributes", "fields", "properties")
 
 
 def read_lines(file: Input, values: Iterator[tuple[int, Any]]) -> Iterator[Record]:
@@ -50,7 +53,7 @@ def _collections(value: Any, path: list[str], depth: int) -> Iterator[tuple[list
         if any(isinstance(item, dict | list) for item in value):
             yield path, value
     elif isinstance(value, dict) and value:
-        if not depth and _is_named(value):
+        if not depth and _is_named(value) and not any(isinstance(value.get(key), list) for key in _RESULTS):
             yield path, [value]
             return
         inner = [found for key, item in value.items() for found in _collections(item, [*path, key], depth + 1)]
@@ -70,7 +73,7 @@ def _is_keyed(value: dict[str, Any], holds_lists: bool) -> bool:
 
 def _is_named(record: dict[str, Any]) -> bool:
     plain = [key for key, item in record.items() if isinstance(item, str) or _translations(item)]
-    return bool(own_name_heading([*map(headers.words, plain)]))
+    return bool(likely_naming([*map(headers.words, plain)]))
 
 
 def _translations(value: Any) -> list[tuple[str, str]]:
@@ -109,7 +112,8 @@ def _row(record: dict[str, Any], depth: int) -> Row:
             parts.append((heading, _row(value, depth + 1)))
         else:
             for key, item in value.items():
-                walk(_below(heading, headers.words(key)), item, depth + 1)
+                is_wrapper = key in _WRAPPERS and isinstance(item, dict)
+                walk(heading if is_wrapper else _below(heading, headers.words(key)), item, depth + 1)
 
     walk("", dict(record), depth)
     return Row([field for field in fields if field.heading], parts)
@@ -120,7 +124,7 @@ def _is_entity(record: dict[str, Any]) -> bool:
     headings = [
         headers.words(key) for key, item in record.items() if item and (isinstance(item, str) or _translations(item))
     ]
-    is_named = any(headers.NAME.fullmatch(heading) or headers.LIKELY_NAME.fullmatch(heading) for heading in headings)
+    is_named = bool(plain_naming(headings)) or any(map(headers.LIKELY_NAME.fullmatch, headings))
     return is_named and sum(not headers.ID.fullmatch(headers.words(key)) for key in record) > 1
 
 

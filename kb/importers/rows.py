@@ -28,6 +28,9 @@ class Row(NamedTuple):
     def text(self, heading: str | None) -> str:
         return next((field.text for field in self.under(heading)), "")
 
+    def name(self, naming: list[str]) -> str:
+        return " ".join(filter(None, map(self.text, naming)))
+
     def every_field(self) -> Iterator[Field]:
         return chain(self.fields, *(part.every_field() for _, part in self.parts))
 
@@ -98,30 +101,33 @@ def _triple_headings(headings: list[str]) -> tuple[str, str, str] | None:
     return (subject, prop, value) if subject and prop and value else None
 
 
-def own_name_heading(headings: Sequence[str]) -> str | None:
-    patterns = (headers.NAME, headers.LIKELY_NAME, *headers.TRANSLATED_NAME.values(), headers.ENDS_IN_NAME)
-    return next((heading for pattern in patterns if (heading := _first(pattern, headings))), None)
+def plain_naming(headings: Sequence[str]) -> list[str]:
+    """The heading that can only be a name; or two, for a given name and a family name."""
+    name, given, family = (_first(role, headings) for role in (headers.NAME, headers.GIVEN_NAME, headers.FAMILY_NAME))
+    return [name] if name else [given, family] if given and family else []
+
+
+def likely_naming(headings: Sequence[str]) -> list[str]:
+    patterns = (headers.LIKELY_NAME, *headers.TRANSLATED_NAME.values(), headers.ENDS_IN_NAME)
+    return plain_naming(headings) or [heading for pattern in patterns if (heading := _first(pattern, headings))][:1]
 
 
 def _naming(columns: dict[str, list[str]], rows: int, wanted: str | None) -> list[str]:
-    """The heading that names the rows; two, for a given name and a family name."""
     if wanted:
         if headers.words(wanted) not in columns:
             raise BadFile(f"it has no column {wanted!r}, only {', '.join(columns)}")
         return [headers.words(wanted)]
     filled = [heading for heading, texts in columns.items() if len(texts) >= rows / 2] or list(columns)
-    if name := _first(headers.NAME, filled):
-        return [name]
-    given, family = _first(headers.GIVEN_NAME, filled), _first(headers.FAMILY_NAME, filled)
-    if given and family:
-        return [given, family]
+    if naming := plain_naming(filled):
+        return naming
 
     def tells_rows_apart(heading: str) -> bool:
         texts = columns[heading]
-        return len({text for text in texts if not _NO_NAME.fullmatch(text)}) > 0.7 * len(texts)
+        names = {text for text in texts if headers.LIKELY_NAME.fullmatch(heading) or not _NO_NAME.fullmatch(text)}
+        return len(names) > 0.7 * len(texts)
 
     apt = [heading for heading in filled if tells_rows_apart(heading) and not headers.ID.fullmatch(heading)]
-    return [_first(headers.LIKELY_NAME, apt) or next(iter(apt), None) or own_name_heading(filled) or filled[0]]
+    return [_first(headers.LIKELY_NAME, apt) or (apt or likely_naming(filled) or filled)[0]]
 
 
 class _Entities:
@@ -133,10 +139,10 @@ class _Entities:
     def read(self, row: Row, naming: list[str]) -> Iterator[Record]:
         if not (self._uniform or any(field.heading in naming for field in row.fields)):
             naming = _own_naming(row)
-        name = " ".join(filter(None, map(row.text, naming)))
+        name = row.name(naming)
         if not name:
             yield _NAMELESS
-        elif self._uniform and _TOTAL.fullmatch(name):
+        elif self._uniform and _is_total(row, name):
             yield Skipped("rows of totals")
         else:
             yield from self._entity(self._key(row, name), row, name, naming)
@@ -163,12 +169,19 @@ class _Entities:
                 yield from self._cells.records(key, field)
         for heading, part in row.parts:
             part_naming = _own_naming(part)
-            part_name = part.text(part_naming[0])
+            if not (part_name := part.name(part_naming)):
+                yield _NAMELESS
+                continue
             part_key = self._key(part, part_name)
             yield from self._entity(part_key, part, part_name, part_naming)
             yield from self._cells.link(key, heading, part_key)
 
 
 def _own_naming(row: Row) -> list[str]:
-    heading = own_name_heading([field.heading for field in row.fields if not is_empty(field.text)])
-    return [heading] if heading else []
+    return likely_naming([field.heading for field in row.fields if not is_empty(field.text)])
+
+
+def _is_total(row: Row, name: str) -> bool:
+    """Beside its name it has only figures, unlike the company."""
+    words = (field.text for field in row.fields if field.text != name and not is_empty(field.text))
+    return bool(_TOTAL.fullmatch(name)) and not any(text[0].isalpha() for text in words)

@@ -30,16 +30,14 @@ def read_table(file: Input, lines: Iterable[Line], *, is_grid: bool = False) -> 
     if start:
         yield Skipped("rows above the header", start)
     (number, header), *body = sample[start:]
-    if _is_triple(header, [cells for _, cells in body]):
+    if not _has_name_heading(header[:1]) and _is_triple(header, [cells for _, cells in body]):
         whole = _fitted(chain(sample[start:], filled), 3, is_grid)
         yield from read_triples(file, ((subject, prop, value) for subject, prop, value, *_ in whole))
         return
     if figure := next(filter(_FIGURE.fullmatch, header), None):
         raise BadFile(f"expected a header that names the columns, but found {figure!r}", number)
-    headings = [headers.words(cell) for cell in header]
-    if body and _is_units(body[0][1]):
-        units = dict(enumerate(unit.strip("()[]") for unit in body.pop(0)[1]))
-        headings = [f"{text} ({units[column]})" if units.get(column) else text for column, text in enumerate(headings)]
+    has_second_row = body and _continues_header(header, body[0][1])
+    headings = _headings(header, body.pop(0)[1] if has_second_row else [])
     if not headings[0] and any(cells[0] and not cells[0].isdigit() for _, cells in body):
         headings[0] = "name" if not any(map(headers.NAME.fullmatch, headings)) else ""
     unheaded = 0
@@ -69,19 +67,25 @@ def _header_index(rows: list[list[str]]) -> int:
     for index, cells in enumerate(rows):
         headed = {column for column, cell in enumerate(cells) if cell and not cell.endswith((":", "："))}
         if len(headed) == len(cells) or len(headed) > 1:
-            is_named = any(headers.NAME.fullmatch(headers.words(cell)) for cell in cells)
             is_wide = len(headed) >= min(2, len(used)) and headed.issuperset(used[1:])
-            if is_wide or (is_named and len(headed) > max(1, len(used) / 2)):
-                return _unless_headed_above(rows, index)
+            if is_wide or (_has_name_heading(cells) and len(headed) > max(1, len(used) / 2)):
+                return _without_figures(rows, index)
         elif len(used) == 1 and headed:
             return index
     return 0
 
 
-def _unless_headed_above(rows: list[list[str]], index: int) -> int:
-    """A row with figures is data, under a header that leaves some columns out."""
-    is_data = index and any(map(_FIGURE.fullmatch, rows[index]))
-    return index - 1 if is_data and sum(map(bool, rows[index - 1])) > 1 else index
+def _without_figures(rows: list[list[str]], index: int) -> int:
+    """A row with figures is a line of the title, or else data under a header that leaves some columns out."""
+    if not any(map(_FIGURE.fullmatch, rows[index])):
+        return index
+    if index and sum(map(bool, rows[index - 1])) > 1:
+        return index - 1
+    return next((below for below, cells in enumerate(rows[:10]) if below > index and _has_name_heading(cells)), index)
+
+
+def _has_name_heading(cells: list[str]) -> bool:
+    return any(headers.NAME.fullmatch(headers.words(cell)) for cell in cells)
 
 
 def _is_triple(first: list[str], rest: list[list[str]]) -> bool:
@@ -91,8 +95,21 @@ def _is_triple(first: list[str], rest: list[list[str]]) -> bool:
     )
 
 
-def _is_units(cells: list[str]) -> bool:
-    return not cells[0] and all(UNIT.fullmatch(cell.strip("()[]")) for cell in cells if cell)
+def _is_unit(cell: str) -> bool:
+    return bool(UNIT.fullmatch(cell.strip("()[]")))
+
+
+def _continues_header(header: list[str], cells: list[str]) -> bool:
+    """With units, or with the columns under a merged heading."""
+    if cells[0] or any(map(_FIGURE.fullmatch, cells)):
+        return False
+    fills_gaps = any(cell and not above for above, cell in zip(header, cells, strict=False))
+    return fills_gaps or all(map(_is_unit, filter(None, cells)))
+
+
+def _headings(header: list[str], second_row: list[str]) -> list[str]:
+    pairs = zip_longest(header, second_row[: len(header)], fillvalue="")
+    return [headers.words(f"{top} ({low.strip('()[]')})" if _is_unit(low) else low or top) for top, low in pairs]
 
 
 def _fitted(lines: Iterable[Line], width: int, is_grid: bool) -> Iterator[list[str]]:

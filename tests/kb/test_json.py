@@ -14,6 +14,7 @@ ADA, BO = {"name": "Ada", "height": 1.655, "boss": {"name": "Bo"}}, {"name": "Bo
         f"{json.dumps(ADA)}\n\n{json.dumps(BO)}\n",
         f"{json.dumps(ADA, indent=1)}\n{json.dumps(BO, indent=1)}",
         json.dumps({"meta": {"count": 2}, "data": {"people": [ADA, BO]}}),
+        json.dumps({"title": "Staff", "records": [{"fields": ADA}, {"fields": BO}]}),
         json.dumps({"a": ADA, "b": BO}),
         json.dumps({"Ada": {"height": 1.655, "boss": "Bo"}, "Bo": {"height": 1.755}}),
         json.dumps([["name", "height", "boss"], ["Ada", 1.655, "Bo"], ["Bo", 1.755, None]]),
@@ -53,10 +54,10 @@ def test_paths_become_words_and_language_maps_become_names(base):
 
 
 def test_named_records_in_a_list_keep_their_own_facts(base):
-    staff = [{"name": "Ada", "phone": "011"}, {"name": "Bo", "phone": "012"}]
+    staff = [{"name": "Ada", "phone": "011"}, {"firstName": "Bo", "lastName": "Chen", "phone": "012"}]
     base.load("a.json", json.dumps({"name": "Acme", "staff": staff}))
-    assert base.facts("Acme") == {"staff": ["→ Ada", "→ Bo"]}
-    assert base.facts("Bo") == {"phone": "012"}
+    assert base.facts("Acme") == {"staff": ["→ Ada", "→ Bo Chen"]}
+    assert base.facts("Bo Chen")["phone"] == "012"
 
 
 def test_characters_that_no_database_takes_are_dropped(base):

@@ -70,12 +70,19 @@ def test_only_a_name_of_exactly_one_other_entity_is_a_link(base):
         "aisle,product,price\nDrinks,Green tea,3\nDrinks,Rooibos,4\n",
         ",aisle,price\nGreen tea,Drinks,3\nRooibos,Drinks,4\n",
         "first_name,last_name,age\nGreen,tea,3\nRed,bush,4\n",
+        "Valid from,2024-01-01\nname,price\nGreen tea,3\n",
+        "title,author\nGreen tea,Le Fanu\n1984,Orwell\n",
         "product\nGreen tea\nRooibos\n",
     ],
 )
 def test_the_naming_column_is_found(base, table):
     base.load("a.csv", table)
     assert base.entities("Green tea")[0].label("en") == "Green tea"
+
+
+def test_a_header_can_have_a_second_row(base):
+    base.load("a.csv", "Name,Contact,,Height\n,Phone,Email,m\nTotal,012,a@x,2\n")
+    assert base.facts("Total") == {"phone": "012", "email": "a@x", "height": "#2 m"}
 
 
 def test_the_naming_column_can_be_given(base):
