@@ -24,6 +24,7 @@ HUB_LINKS = 200
 START_UPS = 9
 
 _ITEM = re.compile(rb"<http://www\.wikidata\.org/entity/Q\d+>")
+_TEXT_END = re.compile(rb'(?="@[\w-]+ \.$)')
 _TWINSAY = "from bot.cli import main; main()"
 _BULK_LOAD = """
 import sys, pyoxigraph, xopen
@@ -67,7 +68,7 @@ def write_larger(graph: Path, larger: Path) -> None:
                 for line in lines:
                     copied = _ITEM.sub(rename, line)
                     if copy % 2 and not copied.startswith(line.partition(b" ")[0]):
-                        copied = copied.replace(b'"@', b' %c"@' % (ord("A") + copy))
+                        copied = _TEXT_END.sub(b" %c" % (ord("A") + copy), copied)
                     output.write(copied)
 
 
