@@ -81,7 +81,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph", type=Path, help="N-Triples in the shape of Wikidata's truthy dump")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave larger.nt.gz and both homes")
-    parser.add_argument("--show", default="Q30", help="the entity that start-up is timed with")
+    parser.add_argument("--show", default="Q7186", help="the entity that start-up is timed with; not a hub")
     options = parser.parse_args()
     if Settings().database_url:
         parser.error("unset TWINSAY_DATABASE_URL, or the graphs would be imported into that database")

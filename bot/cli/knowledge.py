@@ -190,6 +190,7 @@ def _describe(knowledge: Knowledge, entity: Entity, language: str) -> str:
         lines.append(f"also called: {', '.join(others)}")
     lines += [passage.text.replace("\n", "\n  ") for passage in knowledge.passages([entity.id])]
     facts = knowledge.facts([entity.id])
+    knowledge.entities([part for fact in facts for part in (fact.property_id, fact.value_id) if part])  # in one query
     for fact in facts:
         value = fact.text if fact.value_id is None else knowledge.entity(fact.value_id).label(language)
         unit = f" {fact.qualifier}" if fact.kind is Kind.QUANTITY and fact.qualifier else ""

@@ -11,10 +11,11 @@ from kb.records import Abstract, Mention, Name, Record, Remark, Same, Statement,
 from kb.staging import links, nameless
 from kb.staging.scratch import BATCH_ROWS, Scratch
 
-_DISTINCT_FACTS = """
-CREATE TABLE fact AS
-    SELECT subject_id, min(rowid) AS position, property_id, kind, value_id, text, qualifier FROM statement
-    GROUP BY subject_id, property_id, value_id, text, kind, qualifier;
+_FACTS = """
+SELECT subject_id, min(rowid) AS position, property_id, kind, value_id, text, qualifier FROM statement
+WHERE subject_id BETWEEN ? AND ? GROUP BY subject_id, property_id, value_id, text, kind, qualifier
+"""
+_WEIGHTS = """
 DROP TABLE statement;
 CREATE TABLE property AS SELECT property_id AS id, count(*) AS uses FROM fact GROUP BY 1;
 CREATE TABLE weight (id INTEGER PRIMARY KEY, weight);
@@ -25,11 +26,12 @@ INSERT INTO weight SELECT id, sum(facts) FROM (
 ) GROUP BY id;
 """
 # Ranks are read off the row numbers of a sorted table, several times faster than by a window function.
-_BACKLINKS = """
-CREATE TABLE link AS
-    SELECT value_id, property_id, subject_id, subject_id NOT IN nameless AS has_name FROM fact
-    CROSS JOIN weight ON id = subject_id WHERE value_id NOT NULL ORDER BY 1, 2, 4 DESC, weight DESC, position;
-CREATE TABLE link_run AS SELECT min(rowid) AS first, count(*) AS total FROM link GROUP BY value_id, property_id;
+_LINKS = """
+SELECT value_id, property_id, subject_id, subject_id NOT IN nameless AS has_name FROM fact
+CROSS JOIN weight ON id = subject_id WHERE value_id BETWEEN ? AND ? ORDER BY 1, 2, 4 DESC, weight DESC, position
+"""
+_LINK_RUNS = """
+SELECT min(rowid) AS first, count(*) AS total FROM link WHERE value_id BETWEEN ? AND ? GROUP BY value_id, property_id
 """
 _IS_NAMED = "(property_id NOT IN nameless AND (value_id IS NULL OR value_id NOT IN nameless))"
 # Each table's columns after its source, in the order of its key or close to it.
@@ -67,9 +69,11 @@ class Staging:
         links.merge_same(scratch)
         links.resolve_mentions(scratch)
         self.skipped += nameless.drop_unanswerable(scratch)  # which also forgets counts of 0
-        scratch.run(_DISTINCT_FACTS)
+        scratch.sort_into("fact", _FACTS)
+        scratch.run(_WEIGHTS)
         nameless.name_the_nameless(scratch)
-        scratch.run(_BACKLINKS)
+        scratch.sort_into("link", _LINKS)
+        scratch.sort_into("link_run", _LINK_RUNS)
         self.entities = scratch.count("entity WHERE id NOT IN nameless AND id NOT IN (SELECT id FROM property)")
         self.waiting = scratch.count(f"fact WHERE NOT {_IS_NAMED} OR subject_id IN nameless")
         self.facts = scratch.count("fact") - self.waiting

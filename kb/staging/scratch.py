@@ -10,6 +10,8 @@ from kb.records import IRI_SCHEMES, Abstract, Kind, Mention, Statement, entity_i
 from kb.text import terms
 
 BATCH_ROWS = 20_000
+_IDS = 1 << 63
+_ROWS_PER_SORT = 2_000_000
 _ROWS_PER_INSERT = 100  # twice as fast as a statement for each row
 
 _TABLES = {
@@ -42,7 +44,7 @@ class Scratch:
         self.source = source
         self._connection = sqlite3.connect("")  # a temporary file, which even a kill leaves nothing of
         self._connection.create_function("casefold", 1, str.casefold, deterministic=True)
-        self.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000; PRAGMA threads = 2")
+        self.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000")
         self.run("".join(f"CREATE TABLE {table} ({columns});" for table, columns in _TABLES.items()))
         self._pending: defaultdict[str, list[Any]] = defaultdict(list)
         self._statements = self._abstracts = 0
@@ -56,6 +58,13 @@ class Scratch:
 
     def execute(self, query: str, *parameters: Any) -> sqlite3.Cursor:
         return self._connection.execute(query, parameters)
+
+    def sort_into(self, table: str, query: str) -> None:
+        """The query takes a range of ids. SQLite maps all that it sorts into memory, so it gets a slice at a time."""
+        slices = self._statements // _ROWS_PER_SORT + 1
+        for index in range(slices):
+            into = f"INSERT INTO {table}" if index else f"CREATE TABLE {table} AS"
+            self.execute(f"{into} {query}", index * _IDS // slices, (index + 1) * _IDS // slices - 1)
 
     def count(self, rows: str) -> int:
         return int(self.execute(f"SELECT count(*) FROM {rows}").fetchone()[0])

@@ -10,7 +10,8 @@ CURIE, HUMAN = "urn:x:curie", "urn:x:human"
 
 
 @pytest.fixture(autouse=True)
-def people(database):
+def people(database, monkeypatch):
+    monkeypatch.setattr("kb.staging.scratch._ROWS_PER_SORT", 2)  # as on a large graph
     records = [
         Name(CURIE, "Marie Skłodowska Curie", "en"),
         Name(CURIE, "居里夫人", "zh"),
