@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     telegram_api: str = "https://api.telegram.org"
     access: Literal["invite", "open"] = "invite"
     model: str | None = None
-    decoding: Literal["counterfactual", "paper", "plain"] = "counterfactual"
+    decoding: Literal["counterfactual", "paper", "plain", "cad", "adacad"] = "counterfactual"
     console_host: str = "127.0.0.1"
     console_port: int = Field(default=8470, ge=0, le=65535)
     contact: str | None = None

@@ -7,7 +7,7 @@ from typing import Self
 
 from engine.answer.answerer import Planning, worded
 from engine.decoding.chat_model import ChatModel
-from engine.decoding.rules import RULES
+from engine.decoding.rules import DECODINGS
 from engine.dialogue import Question, Reply
 from engine.encoder import ENCODER, Encoder
 from engine.hardware import detect_hardware
@@ -45,7 +45,7 @@ class LocalEngine:
         started = perf_counter()
         plans = self._planning.plans(question)
         planned = perf_counter()
-        reply = worded(self._model, RULES[self._settings["decoding"]], question, plans)
+        reply = worded(self._model, DECODINGS[self._settings["decoding"]], question, plans)
         finished = perf_counter()
         timings = {"select": round(planned - started, 4), "say": round(finished - planned, 4)}
         trace = reply.trace | {"settings": self._settings, "seconds": timings}

@@ -18,6 +18,7 @@ from kb.text import name_key
 
 MAX_NAMESAKES = 30
 MAX_POSTINGS = 2000  # a term that is in more passages tells little
+MAX_SCANNED_FACTS = 50_000
 _KEYS_PER_QUERY = 5000
 
 
@@ -144,6 +145,14 @@ class Knowledge:
             if prop not in nameless and value not in nameless and not (hidden and _is_hidden(fact, hidden)):
                 found.setdefault(fact[:-1], fact)
         return list(found.values())
+
+    def facts_in_small_sources(self, prop: int) -> list[Fact]:
+        """Every fact with this property. No index serves that, so a source too large to scan at once is left out."""
+        small = select(schema.sources.c.id).where(schema.sources.c.facts <= MAX_SCANNED_FACTS)
+        scanned = self._sources.keys() & set(self._connection.scalars(small))
+        table = schema.facts
+        subjects = select(table.c.subject_id).where(table.c.source_id.in_(scanned), table.c.property_id == prop)
+        return self.facts(set(self._connection.scalars(subjects)), [prop])
 
     def relations(self, ids: Collection[int], most_backwards: int) -> list[Relation]:
         found: dict[tuple[int, int, bool], Relation] = {}

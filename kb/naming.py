@@ -9,6 +9,7 @@ from kb.text import HAN, name_key
 
 MAX_KEY_CHARS = 200
 _BRACKETED = re.compile(r"(.+?)\s*[(（]([^(（]+)[)）]")
+_INITIALLED = re.compile(r"(\w{2,} )(?:[A-Z]\. ?)+ (\w{2,})")
 _SURNAME = re.compile(r"[^\W\da-z]\S* (?:\S+ ){0,2}([^\W\da-z][^\s\d]{2,})|\S+[·・•](\w{2,})")
 
 
@@ -23,6 +24,8 @@ def keys_of(name: str, is_label: bool) -> Iterator[tuple[str, Naming]]:
         yield name_key(name), Naming.ALIAS
         if HAN.search(bracketed[2]):
             yield name_key(bracketed[2]), Naming.PART
+    if initialled := _INITIALLED.fullmatch(name):
+        yield name_key(initialled[1] + initialled[2]), Naming.ALIAS
     if surname := _SURNAME.fullmatch(name):
         yield name_key(surname[1] or surname[2]), Naming.PART
 

@@ -16,7 +16,9 @@ _LETTER = rf"(?:[^\W_{_HAN}]|[\u0300-\u036f])"
 # "C++" and "C#" are not "C".
 _WORD = re.compile(rf"[{_HAN}]|{_LETTER}+(?:(?:\+\+|#)(?!\w))?|&")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w))?|&")
-_SENTENCE_END = re.compile(r"(?<=[。！？])(?![”」）])\s*|(?<=[a-z0-9)\"”][.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[A-Z\"“])|\n+")
+_SENTENCE_END = re.compile(
+    rf"(?<=[。！？])(?![”」）])\s*|(?<=[a-z0-9)\"”][.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[A-Z\"“{_HAN}])|\n+"
+)
 
 
 class Word(NamedTuple):

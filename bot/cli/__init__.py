@@ -24,7 +24,7 @@ def configure(
     context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The installation's data folder.")] = None,
     model: Annotated[str | None, typer.Option(help="A Hugging Face name or a folder.")] = None,
-    decoding: Annotated[str | None, typer.Option(help="counterfactual, paper or plain.")] = None,
+    decoding: Annotated[str | None, typer.Option(help="counterfactual, paper, plain, cad or adacad.")] = None,
 ) -> None:
     """A Telegram bot that answers from your knowledge base, on a local language model."""
     context.obj = load_settings(home=home, model=model, decoding=decoding)

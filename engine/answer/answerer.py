@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from engine.answer.meaning import Meanings
-from engine.answer.parse import parse
-from engine.answer.phrases import PHRASES
-from engine.answer.plan import Plan, Quote, Statement
-from engine.answer.planner import Planner
-from engine.answer.say import say
-from engine.answer.smalltalk import small_talk
-from engine.answer.stating import Stating
+from engine.answer.language.meaning import Meanings
+from engine.answer.language.parse import parse
+from engine.answer.language.phrases import PHRASES
+from engine.answer.language.smalltalk import small_talk
+from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.parts import Plan, Quote, Statement
+from engine.answer.plan.planner import plan_reply
+from engine.answer.plan.stating import Stating
+from engine.answer.say.wording import say
 from engine.answer.view import View
 from engine.decoding.chat_model import ChatModel
-from engine.decoding.rules import Rule
+from engine.decoding.rules import Decoding
 from engine.dialogue import MAX_HISTORY, Exchange, Outcome, Question, Reply
 from engine.encoder import Encoder
 from kb.database import Database
@@ -46,14 +47,16 @@ class Planning:
                 self._learn(knowledge)
             view = View(knowledge, self._meanings)
             for asked in [text for text in message.questions if not small_talk(text)] or message.questions:
-                plan = Planner(view, Stating(view, phrases), history, "" if plans else message.stated).plan(asked)
+                plan = plan_reply(
+                    Inquiry(view, Stating(view, phrases), history, "" if plans else message.stated), asked
+                )
                 if not any(plan.parts == other.parts for other in plans):
                     plans.append(plan)
                 history.append(Exchange(question=asked, reply="", about=tuple(plan.about)))
         return plans
 
 
-def worded(model: ChatModel, rule: Rule, question: Question, plans: list[Plan]) -> Reply:
+def worded(model: ChatModel, decoding: Decoding, question: Question, plans: list[Plan]) -> Reply:
     phrases = PHRASES[question.language]
     texts: list[str] = []
     attempts: list[dict[str, Any]] = []
@@ -61,7 +64,7 @@ def worded(model: ChatModel, rule: Rule, question: Question, plans: list[Plan]) 
     for plan in plans:
         for part in plan.parts:
             if isinstance(part, Statement | Quote):
-                said = say(model, rule, phrases, part, plan.question, question.history)
+                said = say(model, decoding, phrases, part, plan.question, question.history)
                 attempts += said.attempts
                 by_model.append(said.by_model)
                 texts.append(said.text)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from engine.answer.meaning import Meanings
-from engine.answer.profile import Profiles
+from engine.answer.language.meaning import Meanings
+from engine.answer.link.profile import Profiles
 from kb.lookup import Knowledge
 from kb.model import Relation
 from kb.text import name_key

@@ -15,6 +15,8 @@ from engine.hardware import Hardware
 from engine.pretrained import loading
 from kb.errors import UserError
 
+SPARE_TOKENS = 24
+
 
 @dataclass(frozen=True)
 class Written:
@@ -56,11 +58,17 @@ class ChatModel:
         return tokens
 
     def write(
-        self, factual: Sequence[str], counterfactual: Sequence[str], rule: Rule, likely: Sequence[str]
+        self,
+        factual: Sequence[str],
+        counterfactual: Sequence[str],
+        rule: Rule,
+        likely: Sequence[str],
+        max_tokens: int = 0,
     ) -> Written:
         """`likely` are texts that the reply should be close to. They bound its length, and speed it up."""
         drafts = [self.encode(text) for text in likely]
-        request = Request(self.prompt(factual), self.prompt(counterfactual), max(map(len, drafts)) + 24, drafts)
+        most = max_tokens or max(map(len, drafts)) + SPARE_TOKENS
+        request = Request(self.prompt(factual), self.prompt(counterfactual), most, drafts)
         result = generate(self.runtime, request, rule, self.closing.is_set)
         decode = self._tokenizer.decode
         changed = [

@@ -4,13 +4,17 @@ A rule gets the second as a function, and calls it only where it could change th
 """
 
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
+import torch
 from torch import Tensor
+from torch.special import entr
 
 Rule = Callable[[Tensor, Callable[[], Tensor], int], int]  # factual logits [vocabulary], counterfactual, step from 0
 
 DECAY = 0.3
 PLAUSIBLE = 0.3
+CAD_WEIGHT = 0.5
 
 
 def plain(factual: Tensor, counterfactual: Callable[[], Tensor], step: int) -> int:
@@ -35,4 +39,28 @@ def among_plausible(factual: Tensor, counterfactual: Callable[[], Tensor], step:
     return paper(factual, counterfactual, step, PLAUSIBLE)
 
 
-RULES: dict[str, Rule] = {"counterfactual": among_plausible, "paper": paper, "plain": plain}
+def context_aware(factual: Tensor, uninformed: Callable[[], Tensor], step: int) -> int:
+    """argmax((1 + α)·z − α·ẑ), on logits: CAD (Shi et al. 2023)."""
+    return int(torch.lerp(uninformed(), factual, 1 + CAD_WEIGHT).argmax())
+
+
+def adaptive(factual: Tensor, uninformed: Callable[[], Tensor], step: int) -> int:
+    """CAD, with the Jensen-Shannon divergence of the two distributions for α: AdaCAD (Wang et al. 2024)."""
+    other = uninformed()
+    p, q = factual.softmax(-1), other.softmax(-1)
+    divergence = entr((p + q) / 2).sum() - (entr(p).sum() + entr(q).sum()) / 2
+    return int(torch.lerp(other, factual, 1 + divergence).argmax())
+
+
+class Decoding(NamedTuple):
+    rule: Rule
+    without: Literal["history", "knowledge"] = "history"  # what the second prompt lacks
+
+
+DECODINGS = {
+    "counterfactual": Decoding(among_plausible),
+    "paper": Decoding(paper),
+    "plain": Decoding(plain),
+    "cad": Decoding(context_aware, "knowledge"),
+    "adacad": Decoding(adaptive, "knowledge"),
+}

@@ -1,1 +1,1 @@
-"""Fits the weights in engine/answer/selector.json."""
+"""Fits the weights in engine/answer/select/selector.json."""

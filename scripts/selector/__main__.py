@@ -16,8 +16,8 @@ from tqdm import tqdm
 
 from bot.installation import open_database
 from bot.settings import Settings
-from engine.answer import select
-from engine.answer.meaning import Meanings
+from engine.answer.language.meaning import Meanings
+from engine.answer.select import weighing
 from engine.dialogue import exchanges
 from engine.encoder import Encoder
 from engine.hardware import detect_hardware
@@ -78,7 +78,7 @@ def main() -> None:
     with TemporaryDirectory() as starter:
         sets = [*zip(paths[::2], paths[1::2], strict=True), (Path(starter), None)]
         weights = fit([example for home, cases in sets for example in collect(encoder, home, cases)])
-    Path(select.__file__).with_name("selector.json").write_text(json.dumps(weights, indent=2) + "\n")
+    Path(weighing.__file__).with_name("selector.json").write_text(json.dumps(weights, indent=2) + "\n")
 
 
 if __name__ == "__main__":

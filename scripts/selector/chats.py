@@ -22,10 +22,10 @@ QUESTIONS = {
         "field of work": "Which field did {} work in?|{}研究的是什么领域？",
         "occupation": "What did {} do for a living?|{}是做什么工作的？",
         "award": "Which prizes did {} win?|{}得过哪些奖？",
-        "": "What was {}'s favourite food?|Did {} have any pets?|Where did {} die?|What car did {} drive?|Who did {} "
-        "marry?|How rich was {}?|What was {}'s hat size?|Where did {} go on holiday?|When did {} get married?|What "
-        "hobbies did {} have?|When did {} retire?|Who taught {}?|{}喜欢吃什么？|{}养过什么宠物？|{}是哪年结婚的？|{}有多少钱？"
-        "|{}在哪里去世？|{}的爱好是什么|{}的老师是谁？",
+        "": "What was {}'s favourite food?|Did {} have any pets?|Where did {} die?|What car did {} drive?"
+        "|Who did {} marry?|How rich was {}?|What was {}'s hat size?|Where did {} go on holiday?"
+        "|When did {} get married?|What hobbies did {} have?|When did {} retire?|Who taught {}?"
+        "|{}喜欢吃什么？|{}养过什么宠物？|{}是哪年结婚的？|{}有多少钱？|{}在哪里去世？|{}的爱好是什么|{}的老师是谁？",
     },
     "country": {
         "capital": "What's the capital of {}?|capital of {}|{}的首都是什么？|{}首都在哪",

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from engine.answer.meaning import Meanings
-from engine.answer.options import Option
-from engine.answer.parse import parse
-from engine.answer.readings import Features
-from engine.answer.salience import salient
-from engine.answer.select import gather
+from engine.answer.language.meaning import Meanings
+from engine.answer.language.parse import parse
+from engine.answer.link.readings import Features
+from engine.answer.link.salience import salient
+from engine.answer.select.options import Option
+from engine.answer.select.weighing import gather
 from engine.answer.view import View
 from engine.dialogue import Exchange, language_of
 from kb.lookup import Knowledge

@@ -1,0 +1,1 @@
+"""Which entities a question and its dialogue are about."""

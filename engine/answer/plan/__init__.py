@@ -1,0 +1,1 @@
+"""What the reply will say. Start at `planner.plan_reply`."""

@@ -1,0 +1,66 @@
+"""Says yes to a stored fact. To any other claim it gives what is stored, for an absent fact is not a "no"."""
+
+from dataclasses import replace
+
+from engine.answer.language import forms
+from engine.answer.language.grammar import content
+from engine.answer.link.mentions import apart
+from engine.answer.link.salience import is_name
+from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.parts import Part, Plan
+from engine.answer.select.verdict import Verdict
+from kb.model import Relation
+from kb.records import Kind
+from kb.text import folded_words
+
+MIN_CLAIM_STRENGTH = 0.4
+
+
+def confirm(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
+    if not forms.asks_to_confirm(question):
+        return None
+    unconfirmed = None
+    names = [m for m in verdict.selection.named if is_name(inquiry.view, m) or m.strength > MIN_CLAIM_STRENGTH]
+    for claim, opened, mention in forms.claims(question, apart(names)):
+        if not (option := inquiry.decide(opened).option):
+            continue
+        reading, relations = option.reading, [option.relation] if option.relation else []
+        if not content(reading.words):  # "Was X a chemist?" names no property
+            relations = _what_it_is(inquiry, reading.entity, reading.words)
+        meant = {match.entity_id for match in mention.matches} if mention else set()
+        for relation in relations:
+            if not option.unexplained and (holding := _holding(inquiry, relation, claim, meant)):
+                lead = [inquiry.phrases.yes] if forms.takes_yes(question) else []
+                return inquiry.answer(reading, [*lead, inquiry.stating.statement(holding)], holding)
+        if option.relation and content(reading.words) and not unconfirmed:
+            parts: list[Part] = [inquiry.phrases.unconfirmed, inquiry.stating.statement(option.relation)]
+            unconfirmed = inquiry.answer(reading, parts, option.relation)
+    return unconfirmed
+
+
+def _what_it_is(inquiry: Inquiry, entity: int, words: list[str]) -> list[Relation]:
+    """Not any link will do: Spain is not in France for bordering it."""
+    if {"in", "on", "在"}.intersection(words):
+        topics = ["country", "continent", "within", "location", "terrain"]
+    elif "from" in words:
+        topics = ["birthplace", "citizenship", "origin"]
+    else:
+        topics = ["occupation", "kind", "gender", "genre"]
+    fitting = inquiry.view.meanings.with_topic(*topics)
+    return [r for r in inquiry.view.relations([entity]) if not r.backwards and r.property_id in fitting]
+
+
+def _holding(inquiry: Inquiry, relation: Relation, claim: str, entities: set[int]) -> Relation | None:
+    """The relation with only those facts that bear the claim out."""
+    if relation.backwards:
+        stored = inquiry.view.knowledge.facts(entities, [relation.property_id])
+        facts = [fact for fact in stored if fact.value_id == relation.entity_id]
+    else:
+        said = folded_words(claim.removesuffix("年"))
+        facts = [
+            fact
+            for fact in relation.facts
+            if fact.value_id in entities
+            or folded_words(fact.text or "")[: 1 if fact.kind is Kind.DATE else None] == said
+        ]
+    return replace(relation, facts=facts, total=len(facts)) if facts else None

@@ -1,0 +1,91 @@
+"""Answers from abstracts: what an entity is, what more there is to say, and the sentence that holds an answer."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from engine.answer.language.grammar import FUNCTION_WORDS, SLOT, content, rarity, root, wanted
+from engine.answer.plan.parts import Part
+from engine.answer.plan.stating import Stating
+from engine.answer.view import View
+from engine.dialogue import Exchange, language_of
+from kb.model import Passage
+from kb.records import INSTANCE_OF
+from kb.text import HAN, folded_words, name_key, sentences, terms
+
+MAX_QUOTE_CHARS = 110  # a second sentence is added only within this
+MAX_SENTENCE_CHARS = 500
+MIN_COVERAGE = 0.75
+SEARCHED_ENTITIES = 5
+OVERVIEW_FACTS = 2
+_FIGURE = re.compile(
+    r"\d|\b(?:\w+days?|weeks?|months?|years?|noon|midnight|free|two|three|four|five|six|ten)\b|[年月周天点朝代两三四五十百千免]",
+    re.IGNORECASE,
+)
+
+
+def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchange] = ()) -> list[Part]:
+    """The first of its abstract, its description and its facts that the history has not given."""
+    said = name_key(" ".join(turn.reply for turn in history))
+    language = stating.phrases.language
+    if fresh := [part for part in _sentences(view, [entity], language) if name_key(part.text)[-30:] not in said]:
+        fresh = fresh[:2] if sum(len(part.text) for part in fresh[:2]) <= MAX_QUOTE_CHARS else fresh[:1]
+        return [stating.quote(fresh[0]._replace(text=stating.phrases.space.join(part.text for part in fresh)))]
+    descriptions = view.knowledge.passages([entity], descriptions=True)
+    if own := [part for part in descriptions if part.language in (language, "") and not history]:
+        return [stating.quote(own[0], is_description=True)]
+    dull = view.meanings.with_topic("gender") | (INSTANCE_OF if history else set())
+    parts: list[Part] = []
+    said += name_key(stating.label(entity))
+    topics = view.meanings.of_property
+    for relation in sorted(view.relations([entity]), key=lambda r: (r.backwards, not topics[r.property_id].topic)):
+        if relation.property_id not in dull and len(parts) < OVERVIEW_FACTS:
+            statement = stating.statement(relation)
+            if name_key((statement.subjects if relation.backwards else statement.values)[0]) not in said:
+                parts.append(statement)
+    return parts
+
+
+def answering_sentence(view: View, words: list[str], language: str, entity: int | None = None) -> Passage | None:
+    """The sentence that holds nearly all that the question says, of this entity's abstracts or of any."""
+    asked = _weighted_terms(words)
+    if len(asked) < (1 if entity else 2):
+        return None
+    searched = (
+        [entity] if entity else view.knowledge.search([*asked, *terms(" ".join(content(words)))], SEARCHED_ENTITIES)
+    )
+
+    def coverage(sentence: Passage) -> float:
+        text = f"{sentence.text} {'' if entity else view.knowledge.entity(sentence.entity_id).label(language)}"
+        held = {*terms(text), *map(root, folded_words(text))} & asked.keys()
+        return min(len(held) / len(asked), sum(asked[term] for term in held) / sum(asked.values()))
+
+    candidates = _sentences(view, searched, language)
+    if wanted(words) in ("time", "amount"):
+        candidates = [sentence for sentence in candidates if _FIGURE.search(sentence.text)]
+    best = max(candidates, key=coverage, default=None)
+    return best if best and coverage(best) >= MIN_COVERAGE else None
+
+
+def _weighted_terms(words: list[str]) -> dict[str, float]:
+    weighted = {root(word): 0.2 + rarity(word) for word in content(words) if not HAN.match(word)}
+    for is_content, run in groupby(words, lambda w: bool(HAN.match(w)) and w not in FUNCTION_WORDS and w != SLOT):
+        if is_content:
+            text = "".join(run)
+            weighted |= dict.fromkeys(terms(text) or [text], 1.0)
+    return weighted
+
+
+def _sentences(view: View, entities: Collection[int], language: str) -> list[Passage]:
+    passages = view.knowledge.passages(entities)
+    own = [passage for passage in passages if (passage.language or language_of(passage.text[:200])) == language]
+    return [
+        passage._replace(text=_shortened(sentence.lstrip("# ")))
+        for passage in own or passages
+        for sentence in sentences(passage.text)
+        if name_key(sentence)
+    ]
+
+
+def _shortened(sentence: str) -> str:
+    return sentence if len(sentence) <= MAX_SENTENCE_CHARS else f"{sentence[:MAX_SENTENCE_CHARS].rsplit(' ', 1)[0]}…"

@@ -1,0 +1,45 @@
+"""Decides what to say to one question, by the first way of answering that takes it."""
+
+from typing import Any
+
+from engine.answer.plan.clarify import chosen
+from engine.answer.plan.compare import compare
+from engine.answer.plan.confirm import confirm
+from engine.answer.plan.direct import answer_directly
+from engine.answer.plan.followup import completed, tell_more
+from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.multistep import two_entities, two_hops
+from engine.answer.plan.parts import Plan
+from engine.answer.select.verdict import Verdict
+
+TRACED_OPTIONS = 5
+_SPECIAL_WAYS = (tell_more, compare, confirm, two_entities, two_hops)
+
+
+def plan_reply(inquiry: Inquiry, question: str) -> Plan:
+    verdict = inquiry.decide(question)
+    question, only = chosen(inquiry.view, inquiry.stating, question, verdict.selection.named)
+    read_as, verdict = completed(inquiry, question, inquiry.decide(question, only) if only else verdict)
+    special = (way(inquiry, read_as, verdict) for way in _SPECIAL_WAYS)
+    plan = next(filter(None, special), None) or answer_directly(inquiry, read_as, verdict)
+    plan.question = plan.question or question
+    plan.trace = {"read_as": read_as, **_trace(inquiry, verdict)}
+    return plan
+
+
+def _trace(inquiry: Inquiry, verdict: Verdict) -> dict[str, Any]:
+    label = inquiry.stating.label
+    ranked = verdict.selection.ranked
+    return {
+        "confidence": round(verdict.confidence, 3),
+        "entities": [label(entity) for entity in dict.fromkeys(o.reading.entity for _, o in ranked)][:TRACED_OPTIONS],
+        "candidates": [
+            {
+                "entity": inquiry.view.knowledge.entity(option.reading.entity).key,
+                "property": label(option.relation.property_id) if option.relation else None,
+                "backwards": bool(option.relation and option.relation.backwards),
+                "score": round(chance, 3),
+            }
+            for chance, option in ranked[:TRACED_OPTIONS]
+        ],
+    }

@@ -1,0 +1,125 @@
+"""Turns stored facts and passages into the parts of a plan, in the user's language."""
+
+import re
+from datetime import date
+
+from babel.dates import format_date
+
+from engine.answer.language.grammar import SLOT
+from engine.answer.language.phrases import Phrases
+from engine.answer.plan.parts import Quote, Statement
+from engine.answer.view import View
+from engine.dialogue import Evidence, Language, language_of
+from kb.model import Fact, Passage, Relation
+from kb.records import Kind
+from kb.text import HAN
+
+MAX_VALUES = 8
+MAX_LIST_CHARS = 160
+_DATE_PATTERNS = {"en": ("y", "MMMM y", "MMMM d, y"), "zh": ("y年", "y年M月", "y年M月d日")}
+
+
+class Stating:
+    def __init__(self, view: View, phrases: Phrases) -> None:
+        self._view = view
+        self.phrases = phrases
+
+    def label(self, entity: int) -> str:
+        return self._view.knowledge.entity(entity).label(self.phrases.language)
+
+    def property_label(self, prop: int) -> str:
+        """The phrasebook translates one that has no label in the user's language."""
+        label, topic = self.label(prop), self._view.meanings.of_property[prop].topic
+        foreign = bool(HAN.search(label)) != (self.phrases.language == "zh")
+        return (topic.name(self.phrases.language) if foreign and topic else None) or label
+
+    def plain_question(self, relation: Relation) -> str:
+        name, topic = self.label(relation.entity_id), self._view.meanings.of_property[relation.property_id].topic
+        usual = topic.inverse if topic and relation.backwards else ()
+        if asked := next((ask for ask in usual if language_of(ask) == self.phrases.language), None):
+            return self.phrases.question(asked[0].upper() + asked[1:]).replace(SLOT, name)
+        pattern = self.phrases.ask_backwards if relation.backwards else self.phrases.ask
+        return pattern.format(entity=name, property=self.property_label(relation.property_id))
+
+    def distinct(self, relation: Relation) -> list[Fact]:
+        """Without what only repeats another value: in a second language, or as the year of a full date."""
+        facts = relation.facts
+        own = [fact for fact in facts if fact.kind is not Kind.TEXT or fact.qualifier in ("", self.phrases.language)]
+        dates = [fact.text for fact in facts if fact.kind is Kind.DATE and fact.text]
+        vague = {text for text in dates if any(other.startswith(f"{text}-") for other in dates)}
+        return [fact for fact in own or facts if fact.text not in vague]
+
+    def count(self, relation: Relation) -> int:
+        return relation.total if relation.backwards else len(self.distinct(relation))
+
+    def statement(self, relation: Relation) -> Statement:
+        facts = self.distinct(relation)
+        facts = facts[: MAX_VALUES + (len(facts) == MAX_VALUES + 1)]  # "and 1 more" saves nothing
+        ends = [end for fact in facts for end in (fact.subject_id, fact.value_id) if end is not None]
+        self._view.profiles.load(ends)
+        texts = [self.label(fact.subject_id) if relation.backwards else self._value(fact) for fact in facts]
+        while len(texts) > 1 and sum(map(len, texts)) > MAX_LIST_CHARS:
+            texts.pop()
+        left = self.count(relation) - len(texts)
+        far = (*dict.fromkeys(texts), *([self.phrases.more.format(count=f"{left:,}")] if left else []))
+        near = (self.label(relation.entity_id),)
+        return Statement(
+            subjects=far if relation.backwards else near,
+            property=self.property_label(relation.property_id),
+            values=near if relation.backwards else far,
+            meaning=self._view.meanings.of_property[relation.property_id],
+            backwards=relation.backwards,
+            plain_question=self.plain_question(relation),
+            links=facts[0].kind is Kind.ENTITY,
+            kinds=frozenset().union(*(self._view.profiles[end].kinds for end in ends)),
+            evidence=tuple(map(self._evidence, facts[: len(texts)])),
+        )
+
+    def quote(self, passage: Passage, *, is_description: bool = False) -> Quote:
+        entity = self._view.knowledge.entity(passage.entity_id)
+        label, kind = self.label(entity.id), "description" if is_description else "abstract"
+        evidence = Evidence(
+            subject=label,
+            property=kind,
+            value=passage.text,
+            subject_id=entity.key,
+            value_id=None,
+            source=passage.source,
+        )
+        died = self._view.knowledge.facts([entity.id], self._view.meanings.with_topic("death-date", "death-place"))
+        past = bool(died or re.search(r"\d ?[-–] ?\d|\b(?:was|were|former)\b", passage.text))
+        return Quote(label, passage.text, is_description, past, (evidence,))
+
+    def _value(self, fact: Fact) -> str:
+        if fact.value_id is not None:
+            return self.label(fact.value_id)
+        text = fact.text or ""
+        if fact.kind is Kind.DATE:
+            return spoken_date(text, self.phrases.language)
+        return f"{text} {fact.qualifier}".strip() if fact.kind is Kind.QUANTITY else text
+
+    def _evidence(self, fact: Fact) -> Evidence:
+        knowledge = self._view.knowledge
+        return Evidence(
+            subject=self.label(fact.subject_id),
+            property=self.property_label(fact.property_id),
+            value=(fact.text or "") if fact.kind is Kind.DATE else self._value(fact),
+            subject_id=knowledge.entity(fact.subject_id).key,
+            value_id=None if fact.value_id is None else knowledge.entity(fact.value_id).key,
+            source=fact.source,
+        )
+
+
+def date_parts(iso: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"^-?\d+|\d+", iso)))
+
+
+def spoken_date(iso: str, language: Language) -> str:
+    year, *rest = date_parts(iso)
+    if year < 0:
+        return f"{-year} BC" if language == "en" else f"公元前{-year}年"
+    try:
+        day = date(year, *(*rest, 1, 1)[:2])
+    except ValueError:
+        return iso
+    return format_date(day, _DATE_PATTERNS[language][len(rest)], locale=language)

@@ -1,0 +1,54 @@
+"""A question whose entity is not named: it is what is being looked for, or it goes without saying."""
+
+from engine.answer.language.grammar import SLOT, content, root, spaced
+from engine.answer.link.readings import Reading
+from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.parts import Part, Plan
+from engine.answer.plan.passages import answering_sentence
+from kb.model import Fact, Relation
+from kb.records import Kind
+from kb.text import folded_words, name_key
+
+MAX_HOLDERS = 3
+MIN_WORDING = 0.4
+
+
+def by_search(inquiry: Inquiry, question: str, named: Reading | None = None) -> Plan | None:
+    """A sentence of any abstract. Where the question does name an entity, the sentence must too."""
+    if named and not content(named.words):
+        return None
+    sentence = answering_sentence(inquiry.view, folded_words(question), inquiry.phrases.language)
+    name = "".join(word.folded for word in named.mention.words) if named and named.mention else ""
+    if not sentence or name not in name_key(sentence.text):
+        return None
+    return Plan("answered", [inquiry.stating.quote(sentence)], [sentence.entity_id])
+
+
+def by_property(inquiry: Inquiry, question: str) -> Plan | None:
+    """ "Opening hours?" where few things have any, and "which element has the symbol Au?"."""
+    view, words = inquiry.view, folded_words(question)
+    fit = view.meanings.fit([question.replace(SLOT, SLOT.lower())])[0]
+    rows = {prop: meaning.row for prop, meaning in view.meanings.of_property.items()}
+    prop = max(rows, key=lambda p: fit.wording[rows[p]].max() + fit.sense[rows[p]].max(), default=None)
+    if prop is None or fit.wording[rows[prop]].max() < MIN_WORDING:
+        return None
+    rest = [word for word in content(words) if root(word) not in view.meanings.of_property[prop].vocabulary]
+    facts = view.knowledge.facts_in_small_sources(prop)
+    if rest:
+        facts = [fact for fact in facts if fact.text and _is_described(inquiry, fact, words, rest)]
+    holders = list(dict.fromkeys(fact.subject_id for fact in facts))
+    if not 0 < len(holders) <= MAX_HOLDERS:
+        return None
+    owned = [[fact for fact in facts if fact.subject_id == holder] for holder in holders]
+    relations = [Relation(own[0].subject_id, prop, False, own, len(own)) for own in owned]
+    parts: list[Part] = [*map(inquiry.stating.statement, relations)]
+    return Plan("answered", parts, holders)
+
+
+def _is_described(inquiry: Inquiry, fact: Fact, words: list[str], rest: list[str]) -> bool:
+    """The question says this fact's value, and nothing else but what kind of thing has it."""
+    value = folded_words(fact.text or "")[: 1 if fact.kind is Kind.DATE else None]
+    if not set(value) & set(rest) or spaced(value) not in spaced(words):
+        return False
+    kinds = inquiry.view.profiles[fact.subject_id].kinds
+    return all(word in value or root(word) in kinds for word in rest)

@@ -1,0 +1,1 @@
+"""The model words it, and the check holds its words against the evidence."""

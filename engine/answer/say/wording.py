@@ -1,0 +1,69 @@
+"""Has the model word one part of a plan. What fails the check is stated plainly instead."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from engine.answer.language.meaning import VERBAL
+from engine.answer.language.phrases import Phrases, sentence_case
+from engine.answer.plan.parts import Quote, Statement
+from engine.answer.say.check import check_quote, check_statement
+from engine.answer.say.prompts import EXAMPLES, knowledge_line, prompts
+from engine.decoding.chat_model import ChatModel
+from engine.decoding.rules import Decoding
+from engine.dialogue import Exchange
+
+MAX_WORDED_CHARS = 600  # a longer value is given as it is stored
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    by_model: bool
+    attempts: list[dict[str, Any]]
+
+
+def say(
+    model: ChatModel,
+    decoding: Decoding,
+    phrases: Phrases,
+    part: Statement | Quote,
+    question: str,
+    history: Sequence[Exchange],
+) -> Said:
+    """A refused sentence has often echoed the user's words, so a second attempt puts the question in the fact's own."""
+    plain = plainly(phrases, part)
+    attempts = []
+    tries = [(question, history)] + ([(part.plain_question, ())] if isinstance(part, Statement) else [])
+    for asked, before in tries if len(plain) <= MAX_WORDED_CHARS else ():
+        both = prompts(EXAMPLES[phrases.language], knowledge_line(phrases, part), asked, before, decoding)
+        written = model.write(*both, decoding.rule, _likely(phrases, part))
+        fault = check(written.text, part) if written.finished else "it runs on"
+        attempts.append(asdict(written) | {"fault": fault})
+        if not fault:
+            return Said(phrases.sentence(written.text), True, attempts)
+    return Said(plain, False, attempts)
+
+
+def check(reply: str, part: Statement | Quote) -> str | None:
+    return check_statement(reply, part) if isinstance(part, Statement) else check_quote(reply, part)
+
+
+def plainly(phrases: Phrases, part: Statement | Quote) -> str:
+    if isinstance(part, Statement):
+        subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
+        by_noun = phrases.fact_backwards if part.backwards else phrases.fact
+        pattern = phrases.fact_by_verb if VERBAL.search(part.property) else by_noun
+        return sentence_case(phrases.sentence(pattern.format(subject=subject, property=part.property, value=value)))
+    if part.subject in part.text and not part.is_description:
+        return phrases.sentence(part.text)
+    return sentence_case(phrases.sentence(phrases.described.format(entity=part.subject, description=part.text)))
+
+
+def _likely(phrases: Phrases, part: Statement | Quote) -> list[str]:
+    if isinstance(part, Quote):
+        return [phrases.sentence(part.text), f"{part.subject}{phrases.space}{phrases.sentence(part.text)}"]
+    subject, value = phrases.listed(part.subjects), phrases.sentence(phrases.listed(part.values))
+    if phrases.language == "zh":
+        return [f"{subject}的{part.property}是{value}"]
+    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}"]

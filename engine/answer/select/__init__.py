@@ -1,0 +1,1 @@
+"""Which of their relations it asks for, if any."""
