@@ -139,7 +139,7 @@ def _with_value(knowledge: Knowledge, slot: Correction, text: str) -> Correction
         value = possible.pop()
         if before and before.kind is value.kind:
             value = value._replace(qualifier=value.qualifier or before.qualifier)
-        elif before and before.kind is not Kind.ENTITY and text.isdigit():  # a year, or a code
+        elif before and before.kind is not Kind.ENTITY and text.replace(" ", "").isdigit():  # a year, or a code
             value = Value(text, before.kind if len(text) == 4 else Kind.TEXT)
         return replace(slot, kind=value.kind, text=value.text, qualifier=value.qualifier)
     # A link replaces a link, and words replace words.

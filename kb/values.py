@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kb.records import Kind
 from kb.text import HAN
@@ -14,11 +14,12 @@ MAX_DIGITS = 15  # a longer run of digits is a code
 
 UNIT = re.compile(
     r"%|°[CF]?|[kcm]?m[²³23]?|[km]?g|t|lbs?|oz|ft|mi|ha|m?[lL]|km/h|mph|[kM]?Wh?|[KMGT]B|K|V|min|hrs?|[$€£¥]"
-    r"|(?:year|month|week|day|hour|minute|second|mile|dollar|euro)s?|USD|EUR|GBP|CNY|RMB|JPY"
+    r"|(?:year|month|week|day|hour|minute|second|mile|dollar|euro)s?|USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|INR"
     r"|[万亿]?[元人]|平方公里|平方千米|平方米|公里|千米|厘米|米|公斤|千克|克|吨|岁|小时|分钟|天"
 )
 MEDIA = re.compile(r"(?:https?://\S+\.(?:jpe?g|png|gif|svg|webp|tiff?|og[gav]|mp[34]|wav|webm|glb)(?:\?\S*)?)", re.I)
 
+_T = TypeVar("_T")
 _CONTROLS = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _AMOUNT = re.compile(rf"(-?)([$€£¥]?) ?(-?)(\d(?:[\d.,' ]*\d)?)([eE][+-]\d\d?)? ?({UNIT.pattern})?")
 _ACCOUNTING = re.compile(r"\(([^(),.]+[.,][\d.,]+)\)|(\d+[.,][\d.,]+)-")
@@ -30,7 +31,10 @@ _MIDNIGHT = r"(?:[T ]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})([-/.])(\d\d?)\2(\d\d?){_MIDNIGHT}")
 _YEAR_MONTH = re.compile(r"(\d{4})年 ?(?:(\d\d?)月 ?(?:(\d\d?)[日号])?)?|([12]\d{3})-(0[1-9]|1[0-2])")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}){_MIDNIGHT}")
-_MONTH_NAMED = re.compile(r"(?:(\d\d?)(?:st|nd|rd|th)?[ -])?([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](\d{4})")
+_MONTH_NAMED = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:(\d\d?)(?:st|nd|rd|th|\.)?(?: of)?[ /-])?"
+    r"([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ /-](\d{4})"
+)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 
@@ -51,7 +55,8 @@ class Habits(NamedTuple):
     day_first: bool | None = None
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Habits":
+    def of(cls, texts: Iterable[str], usual: "Habits | None" = None) -> "Habits":
+        """`usual` decides what the texts say nothing about."""
         marks: set[str] = set()
         orders: set[bool] = set()
         for text in map(_plain, texts):
@@ -59,7 +64,12 @@ class Habits(NamedTuple):
                 marks.update(amounts)
             if len(dates := _dates_year_last(text)) == 1:
                 orders.update(dates)
-        return cls(marks.pop() if len(marks) == 1 else None, orders.pop() if len(orders) == 1 else None)
+        mark, order = usual or cls()
+        return cls(_agreed(marks or {mark}), _agreed(orders or {order}))
+
+
+def _agreed(votes: Set[_T]) -> _T | None:
+    return next(iter(votes)) if len(votes) == 1 else None
 
 
 def clean(text: str) -> str:
@@ -97,6 +107,7 @@ def _amounts(text: str) -> dict[str, Value]:
     found = {}
     if negative := _ACCOUNTING.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
+    text = re.sub(r"(?<=\d),[-–]+(?= ?\D*$)", ",00", text)  # a round price: 2,- €
     if len(text) < 64 and (amount := _AMOUNT.fullmatch(text)):
         sign, currency, later_sign, digits, exponent, unit = amount.groups("")
         for mark, pattern in _NUMBER.items():
@@ -105,6 +116,8 @@ def _amounts(text: str) -> dict[str, Value]:
                 fraction = f".{number['fraction']}" if (number["fraction"] or "").strip("0") else ""
                 exact = Decimal((sign or later_sign) + whole + fraction + exponent)
                 found[mark] = Value(f"{exact:f}", Kind.QUANTITY, currency or unit)
+        if "." in found and "," in digits and (currency in ("$", "£", "¥") or HAN.search(unit)):
+            found.pop(",", None)  # $1,200 is never a dollar twenty
     return found
 
 

@@ -16,7 +16,8 @@ from kb.values import MEDIA, Habits, Number, Value, clean, language_of, readings
 MAX_NAME_CHARS = 200
 SAMPLE_ROWS = 2000
 
-_NO_VALUE = re.compile(r"[-–—=?]*|n/a|null|nan|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-–—=?]*|(?i:n/a)|null|NULL|nan|NaN|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
+_FORCED_TEXT = re.compile(r"""="([^"]*)"|'([+0][\d ()-]+)""")  # how Excel is made to keep a leading zero
 _EXCEL_EPOCH = date(1899, 12, 30)
 _YES_OR_NO = {"true": "yes", "false": "no"}
 
@@ -32,18 +33,21 @@ def is_empty(text: str) -> bool:
 
 
 class _Column:
-    def __init__(self, heading: str, sample: list[str]) -> None:
+    def __init__(self, heading: str, sample: list[str], usual: Habits) -> None:
         self.label, self.unit = headers.without_unit(heading)
         built_in = (key for key, pattern in headers.BUILT_IN.items() if pattern.fullmatch(heading))
         self.key = next(built_in, f"property:{self.label}")
         self.is_link = self.is_named = self.key in headers.BUILT_IN
-        self.habits = Habits.of(sample)
+        self.habits = Habits.of(sample, usual)
         self.is_code = bool(headers.CODE.fullmatch(heading)) or any(re.fullmatch(r"0\d+", text) for text in sample)
         self.is_date = bool(headers.DATE.fullmatch(heading))
         self.is_year = bool(headers.YEAR.fullmatch(heading)) and not self.unit
-        self.is_abstract = bool(headers.ABSTRACT.fullmatch(heading))
+        self.is_abstract = bool(headers.ABSTRACT.fullmatch(heading)) and not (
+            sample and all(readings(text, usual) for text in sample)
+        )
         self.is_alias = bool(headers.ALIAS.fullmatch(heading))
-        self.is_web_link = bool(headers.WEB_LINKS.fullmatch(heading))
+        is_slug = heading == "file name" and not any("." in text for text in sample)
+        self.is_housekeeping = is_slug or bool(headers.HOUSEKEEPING.fullmatch(heading))
         self.name_in = next((tag for tag, names in headers.TRANSLATED_NAME.items() if names.fullmatch(heading)), "")
         self.unclear = self.day_number = ""  # examples, for the report
 
@@ -55,6 +59,8 @@ class _Column:
         if self.is_date and re.fullmatch(r"[1-6]\d{4}", text):
             self.day_number = text
             return Value((_EXCEL_EPOCH + timedelta(int(text))).isoformat(), Kind.DATE)
+        if self.is_date and (compact := re.fullmatch(r"([12]\d{3})([01]\d)([0-3]\d)", text)):
+            text = "-".join(compact.groups())
         possible = readings(text, self.habits)
         if len(possible) != 1:
             self.unclear = self.unclear or (text if possible else "")
@@ -64,13 +70,15 @@ class _Column:
 
 
 class Columns:
-    """`sample` shows how each column writes its dates and numbers."""
+    """`sample` shows how each column writes its dates and numbers, or else how the others do."""
 
     def __init__(self, file: Input, sample: Iterable[Field]) -> None:
         self._file = file
         self._samples: defaultdict[str, list[str]] = defaultdict(list)
         for field in sample:
             self._samples[field.heading].append(field.text)
+        figures = (texts for heading, texts in self._samples.items() if not headers.CODE.fullmatch(heading))
+        self._usual = Habits.of(text for texts in figures for text in texts if not isinstance(text, Number))
         self._columns: dict[str, _Column] = {}
 
     def records(self, subject: str, field: Field) -> Iterator[Record]:
@@ -79,7 +87,7 @@ class Columns:
             language = field.language or language_of(text)
             if is_empty(text):
                 yield EMPTY
-            elif column.is_web_link or MEDIA.fullmatch(text):
+            elif column.is_housekeeping or MEDIA.fullmatch(text):
                 yield IDS_AND_MEDIA
             elif column.is_abstract:
                 yield Abstract(subject, text, language)
@@ -101,7 +109,7 @@ class Columns:
 
     def _column(self, heading: str) -> _Column:
         if heading not in self._columns:
-            self._columns[heading] = _Column(heading, self._samples[heading])
+            self._columns[heading] = _Column(heading, self._samples[heading], self._usual)
         return self._columns[heading]
 
     @staticmethod
@@ -112,7 +120,10 @@ class Columns:
 
 
 def _fact(subject: str, column: _Column, text: str, language: str) -> Iterator[Record]:
-    if column.is_link:
+    if forced := _FORCED_TEXT.fullmatch(text):
+        text = forced[1] or forced[2]
+        yield Statement(subject, column.key, text, Kind.TEXT, language) if text else EMPTY
+    elif column.is_link:
         yield Statement(subject, column.key, text, Kind.ENTITY)
     elif value := column.value(text):
         yield Statement(subject, column.key, *value)

@@ -17,8 +17,17 @@ SUBJECT = _any_of("subject|entity|head|s|subj|source|item|实体1?|头实体|主
 PROPERTY = _any_of("predicate|property|attribute|relation(ship)?|p|pred|rel|属性名?|关系|谓语|谓词")
 VALUE = _any_of("object|value|tail|o|obj|target|值|属性值|实体2|尾实体|宾语|客体")
 ID = _any_of("id|uri|iri|uuid")
+SERIAL = _any_of(r"\w+ id|sku|isbn|(employee|staff|item|article|product) (no|number|code)|工号|学号|货号|编号")
 NAME = _any_of("name|(known|display|common) name|name common|label|entity|名称|姓名|名字|实体")
 LIKELY_NAME = _any_of("full ?name|employee|person|member|term|title|question|标题|词条|问题")
+THING = _any_of(
+    "(product|item|article|dish|service|course|book|company|shop|store|customer)( name)?",
+    "(商品|产品|项目|公司)(名称?)?|品名|菜名|书名",
+)
+GROUP = _any_of(
+    "(.* )?(category|type|kind|group|section|department|dept|team|brand|status|date|unit)",
+    ".*(类别|分类|类型|部门|品牌|状态|日期|单位)",
+)
 ENDS_IN_NAME = _any_of("(?!(first|last|given|family|middle|file|user|nick) ).* name|.+名称?")
 GIVEN_NAME = _any_of("(first|given) ?name|forename|name (first|given)")
 FAMILY_NAME = _any_of("(last|family) ?name|surname|name (last|family)")
@@ -36,7 +45,7 @@ ABSTRACT = _any_of(
 )
 CODE = _any_of(
     r".*(\b(tel|fax|mobile|cell|zip|id|isbn|sku|ext|extension|version|room|hex|pin|ean|format)\b|phone|code\b).*",
-    ".*(电话|手机|传真|邮编|编码|代码|号码|编号|版本).*",
+    ".*(电话|手机|传真|邮编|编码|代码|号码|编号|工号|学号|货号|版本).*",
 )
 DATE = _any_of("(.* )?date|date .*|birthday|dob|.*日期")
 YEAR = _any_of(
@@ -44,7 +53,9 @@ YEAR = _any_of(
     "(?!.* (per|a|this|last) )(.* )?year|year .*|born|died|birth|death|founded|established|built|opened",
     ".*(年份|年代)|(成立|出生|建成)时间",
 )
-WEB_LINKS = _any_of(r"(.* )?(href|same as|slug|wiki ?data( id| url)?|wikipedia( english| url)?|context)")
+HOUSEKEEPING = _any_of(
+    "(.* )?(href|same as|slug|wiki ?data( id| url)?|wikipedia( english| url)?|sort (order|key|index))", "序号"
+)
 BUILT_IN = {
     RDF_TYPE: _any_of("instance of|is a|rdf:type"),
     RDFS_SUBCLASS: _any_of("sub ?class of|rdfs:sub class of"),

@@ -58,10 +58,20 @@ def read_rows(file: Input, rows: Iterable[Row], *, uniform: bool) -> Iterator[Re
         naming = _naming(columns, len(sample), file.options.name_column)
         yield file.remark(f"one entity a {'row' if uniform else 'record'}, named by {' and '.join(map(repr, naming))}")
         cells = Columns(file, chain.from_iterable(row.every_field() for row in sample))
-        entities = _Entities(cells, file.keys, list(columns), uniform)
+        entities = _Entities(cells, file.keys, columns.keys() - naming, _serial(columns, len(sample)), uniform)
         for row in chain(sample, rows):
             yield from entities.read(row, naming)
         yield from cells.remarks()
+        if entities.namesake:
+            yield file.remark(
+                f"several rows are called {entities.namesake!r}; with no id, corrections follow them by order"
+            )
+
+
+def _serial(columns: dict[str, list[str]], rows: int) -> str | None:
+    """A first column such as "employee id" is the rows' own; a later one may be their manager's."""
+    heading, texts = next(iter(columns.items()))
+    return heading if headers.SERIAL.fullmatch(heading) and len(set(texts)) == rows else None
 
 
 def read_triples(file: Input, triples: Iterator[tuple[str, str, str]]) -> Iterator[Record]:
@@ -96,6 +106,8 @@ def _first(pattern: re.Pattern[str], headings: Iterable[str]) -> str | None:
 
 def _triple_headings(headings: list[str]) -> tuple[str, str, str] | None:
     subject, prop, value = (_first(role, headings) for role in (headers.SUBJECT, headers.PROPERTY, headers.VALUE))
+    if len(headings) > 3 and any(heading != subject for heading in plain_naming(headings)):
+        return None  # a table of people, each with a "property" of some "value"
     if prop and value and not subject and len(headings) == 3:
         subject = next(heading for heading in headings if heading not in (prop, value))
     return (subject, prop, value) if subject and prop and value else None
@@ -127,14 +139,18 @@ def _naming(columns: dict[str, list[str]], rows: int, wanted: str | None) -> lis
         return len(names) > 0.7 * len(texts)
 
     apt = [heading for heading in filled if tells_rows_apart(heading) and not headers.ID.fullmatch(heading)]
-    return [_first(headers.LIKELY_NAME, apt) or (apt or likely_naming(filled) or filled)[0]]
+    apt.sort(key=lambda heading: bool(headers.GROUP.fullmatch(heading)))
+    return [
+        _first(headers.LIKELY_NAME, apt) or _first(headers.THING, apt) or (apt or likely_naming(filled) or filled)[0]
+    ]
 
 
 class _Entities:
-    def __init__(self, cells: Columns, keys: Keys, headings: list[str], uniform: bool) -> None:
-        self._cells, self._keys, self._uniform = cells, keys, uniform
+    def __init__(self, cells: Columns, keys: Keys, headings: set[str], serial: str | None, uniform: bool) -> None:
+        self._cells, self._keys, self._serial, self._uniform = cells, keys, serial, uniform
+        self.namesake = ""  # an example, for the report
         # "region id" beside "region" says nothing more.
-        self._redundant = {f"{heading} id" for heading in headings}
+        self._redundant = {f"{heading} id" for heading in headings} - {serial}
 
     def read(self, row: Row, naming: list[str]) -> Iterator[Record]:
         if not (self._uniform or any(field.heading in naming for field in row.fields)):
@@ -148,8 +164,13 @@ class _Entities:
             yield from self._entity(self._key(row, name), row, name, naming)
 
     def _key(self, row: Row, name: str) -> str:
-        own_id = row.text(_first(headers.ID, (field.heading for field in row.fields)))
-        return self._keys.of(own_id, name) if own_id else self._keys.of(name, row)
+        own_id = row.text(_first(headers.ID, (field.heading for field in row.fields)) or self._serial)
+        if own_id:
+            return self._keys.of(own_id, name)
+        key = self._keys.of(name, row)
+        if not key.endswith(name):
+            self.namesake = self.namesake or name
+        return key
 
     def _entity(self, key: str, row: Row, name: str, naming: list[str]) -> Iterator[Record]:
         whole_name = naming[0] if len(naming) == 1 else None

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
+from operator import itemgetter
 
 from kb.importers import headers
 from kb.importers.fields import Field, is_empty
@@ -16,16 +17,42 @@ Line = tuple[int, list[str]]  # its number, and its cells
 
 _SAMPLE_LINES = 100
 _FIGURE = re.compile(r"(?![12]\d{3}$)[-+]?\d[\d.,/: -]*")  # but a year can head a column
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
 
 
 def read_table(file: Input, lines: Iterable[Line], *, is_grid: bool = False) -> Iterator[Record]:
     """In a grid, a cell beyond the header is a note in the margin. In text, it means that its row has slipped."""
     cleaned = ((number, [clean(cell) for cell in cells]) for number, cells in lines)
-    filled = (line for line in cleaned if not _is_blank(line[1]))
-    sample = list(islice(filled, _SAMPLE_LINES))
-    if not sample:
+    tables = 0
+    for _, table in groupby(_by_table(cleaned), key=itemgetter(0)):
+        tables += 1
+        yield from _read_one(file, (line for _, line in table), is_grid)
+    if not tables:
         yield Skipped("empty tables")
-        return
+
+
+def _by_table(lines: Iterable[Line]) -> Iterator[tuple[int, Line]]:
+    """The filled lines, each with its table's number. Another table begins with a header of its own after a gap."""
+    table, has_header, is_after_gap = 0, False, False
+    for number, cells in lines:
+        if _is_blank(cells):
+            is_after_gap = True
+            continue
+        if sum(map(bool, cells)) > 1:
+            if (is_after_gap or not has_header) and _is_plainly_header(cells):
+                table, has_header = table + has_header, True
+            is_after_gap = False
+        yield table, (number, cells)
+
+
+def _is_plainly_header(cells: list[str]) -> bool:
+    first = headers.words(next(filter(None, cells)))
+    is_naming = any(pattern.fullmatch(first) for pattern in (headers.NAME, headers.THING))
+    return is_naming and not any(re.search(r"\d|:$", cell) for cell in cells)
+
+
+def _read_one(file: Input, filled: Iterator[Line], is_grid: bool) -> Iterator[Record]:
+    sample = list(islice(filled, _SAMPLE_LINES))
     start = _header_index([cells for _, cells in sample])
     if start:
         yield Skipped("rows above the header", start)
@@ -34,10 +61,15 @@ def read_table(file: Input, lines: Iterable[Line], *, is_grid: bool = False) -> 
         whole = _fitted(chain(sample[start:], filled), 3, is_grid)
         yield from read_triples(file, ((subject, prop, value) for subject, prop, value, *_ in whole))
         return
-    if figure := next(filter(_FIGURE.fullmatch, header), None):
-        raise BadFile(f"expected a header that names the columns, but found {figure!r}", number)
-    has_second_row = body and _continues_header(header, body[0][1])
-    headings = _headings(header, body.pop(0)[1] if has_second_row else [])
+    if value := next((cell for cell in header if _FIGURE.fullmatch(cell) or _ADDRESS.fullmatch(cell)), None):
+        raise BadFile(f"expected a header that names the columns, but found {value!r}", number)
+    # A heading that is merged over both rows stands in both.
+    second_row = [
+        "" if low == top else low for top, low in zip_longest(header, body[0][1] if body else [], fillvalue="")
+    ]
+    if has_second_row := bool(body) and _continues_header(header, second_row):
+        del body[0]
+    headings = _headings(header, second_row if has_second_row else [])
     if not headings[0] and any(cells[0] and not cells[0].isdigit() for _, cells in body):
         headings[0] = "name" if not any(map(headers.NAME.fullmatch, headings)) else ""
     unheaded = 0

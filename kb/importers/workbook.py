@@ -4,44 +4,65 @@ import io
 import re
 import warnings
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
+from zipfile import BadZipFile
 
 from kb.importers.inputs import BadFile, Input
 from kb.importers.tables import Line, read_table
 from kb.importers.unpacking import open_zip
 from kb.records import Record, Skipped
-from kb.values import Number
+from kb.values import UNIT, Number
 
-_DAMAGED = (KeyError, IndexError, ValueError, TypeError, SyntaxError, EOFError, zlib.error)
+_DAMAGED = (KeyError, IndexError, ValueError, TypeError, SyntaxError, EOFError, zlib.error, BadZipFile)
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
+_UNCOMPUTED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_SHOWN_UNIT = re.compile(r'"([^"]+)"|\[\$([^\]-]+)|([€£¥]|(?<!\[)\$)')
 
 
 def read(file: Input) -> Iterator[Record]:
     import openpyxl
 
     data = io.BytesIO(file.stream.read())
-    open_zip(data).close()
     try:
+        archive = open_zip(data)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(data, read_only=True, data_only=True)
         for sheet in book.worksheets:
             file.section = sheet.title
             if sheet.sheet_state == "visible":
-                yield from read_table(file, _lines(sheet), is_grid=True)
+                # The streaming reader tells of neither merged cells nor formulas.
+                xml = archive.read(sheet._worksheet_path)  # type: ignore[attr-defined]
+                yield from read_table(file, _lines(sheet, xml), is_grid=True)
+                yield Skipped("formulas with no saved result; save the file in Excel", len(_UNCOMPUTED.findall(xml)))
             else:
                 yield Skipped("hidden sheets")
     except BadFile as error:
-        raise BadFile(f"sheet {file.section!r}, {error}") from None
+        raise BadFile(f"sheet {file.section!r}, {error}" if file.section else str(error)) from None
     except _DAMAGED as error:
         raise BadFile(f"it is not an Excel workbook, or a damaged one ({error})") from None
 
 
-def _lines(sheet: Any) -> Iterator[Line]:
+def _lines(sheet: Any, xml: bytes) -> Iterator[Line]:
+    """A cell that is merged down a column belongs to each of its rows."""
+    from openpyxl.utils import column_index_from_string
+
+    merged: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    for letters, first, last in _MERGED_DOWN.findall(xml):
+        merged[int(first)].append((column_index_from_string(letters.decode()) - 1, int(last)))
+    carried: dict[int, tuple[int, str]] = {}
     sheet.reset_dimensions()  # some programs declare them wrongly
     for number, row in enumerate(sheet.iter_rows(), start=1):
-        if row:
-            yield number, [*map(_shown, row)]
+        cells = [*map(_shown, row)]
+        carried |= {column: (last, cells[column]) for column, last in merged.get(number, ()) if column < len(cells)}
+        for column, (last, text) in carried.items() if any(cells) else ():
+            if number <= last:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        yield number, cells
 
 
 def _shown(cell: Any) -> str:
@@ -50,6 +71,9 @@ def _shown(cell: Any) -> str:
         return value.isoformat(" ", "minutes" if not value.second else "seconds")
     if isinstance(value, time):
         return value.isoformat("minutes" if not value.second else "seconds")
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
     if type(value) not in (int, float):
         return "" if value is None else str(value)
     style = cell.number_format or ""
@@ -59,5 +83,10 @@ def _shown(cell: Any) -> str:
         return pattern.replace("0", "{}").format(*digits) if len(digits) == pattern.count("0") else digits
     if style.endswith("%"):
         return Number(f"{value * 100:.15g}%")
-    currency = re.search(r"[€£¥]|(?<!\[)\$", style)
-    return Number((currency[0] if currency else "") + (f"{value:.15g}" if isinstance(value, float) else str(value)))
+    shown = ("".join(groups).strip().replace("￥", "¥") for groups in _SHOWN_UNIT.findall(style))
+    unit = next(filter(UNIT.fullmatch, shown), "")
+    if isinstance(value, float) and (places := re.search(r"0\.([0#]+)(?![0#]*[E,])", style)):
+        value = float(
+            Decimal(f"{value:.15g}").quantize(Decimal(10) ** -len(places[1]), ROUND_HALF_UP, Context(prec=400))
+        )
+    return Number(f"{value:.15g} {unit}".strip() if isinstance(value, float) else f"{value} {unit}".strip())

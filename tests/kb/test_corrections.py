@@ -73,3 +73,15 @@ def test_what_is_not_there_cannot_be_unset_or_reverted(database):
         unset_fact(database, "Bo", "phone", "7")
     with pytest.raises(UserError, match="no such correction"):
         revert(database, "Bo")
+
+
+def test_a_correction_follows_a_staff_number_when_namesakes_change_places(base, kb):
+    header, first, second = "Employee ID,Name,Phone\n", "17,Sam,011\n", "18,Sam,012\n"
+    base.load("a.csv", header + first + second)
+    kb("set", "18", "phone", "555 123")
+    base.load("a.csv", header + second + first)
+    assert [base.facts(number)["phone"] for number in ("17", "18")] == ["011", "555 123"]
+
+
+def test_namesakes_with_no_id_are_reported(base):
+    assert "several rows are called 'Sam'" in base.load("a.csv", "name,phone\nSam,011\nSam,012\n").remarks[-1]

@@ -1,5 +1,5 @@
 import io
-from datetime import date
+from datetime import date, timedelta
 
 import openpyxl
 import pytest
@@ -156,6 +156,7 @@ def test_a_workbook_reads_as_excel_shows_it(base):
         ('name,city\nAda,Oslo\nBo,"Rome\nCy,Bonn\n', "line 3: a quoted value is not closed"),
         ("name,city\nAda,Oslo\nBo,Rome, Italy\n", "line 3: 3 cells under 2 headings"),
         ("Ada,31\nBo,45\n", "line 1: expected a header"),
+        ("Ada,ada@example.org\nBo,bo@example.org\n", "line 1: expected a header"),
         ("name,city\n", "holds no knowledge"),
     ],
 )
@@ -164,3 +165,60 @@ def test_a_broken_table_names_its_line_and_changes_nothing(base, table, cause):
     with pytest.raises(UserError, match=cause):
         base.load("a.csv", table)
     assert base.facts("Ada") == {"city": "Bern"}
+
+
+def workbook(rows, merged=(), **formats):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    for cell, style in formats.items():
+        book.active[cell].number_format = style
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(base):
+    rows = [
+        ["Category", "Product", "Price"],
+        [None, None, "Small", "Large"],
+        ["Tea", "Sencha", 3, 4],
+        [None, "Assam", 2, 5],
+    ]
+    base.load("a.xlsx", workbook(rows, ["A1:A2", "B1:B2", "C1:D1", "A3:A4"]))
+    assert base.facts("Assam") == {"category": "Tea", "small": "#2", "large": "#5"}
+
+
+def test_a_number_format_gives_the_unit_and_the_rounding(base):
+    rows = [["name", "price", "weight", "steeping", "gross"], ["Tea", 2.675, 250, timedelta(hours=26), "=B2*1.2"]]
+    report = base.load("a.xlsx", workbook(rows, B2="#,##0.00 [$CHF-807]", C2='0 "g"'))
+    assert base.facts("Tea") == {"price": "#2.68 CHF", "weight": "#250 g", "steeping": "26:00"}
+    assert report.skipped["formulas with no saved result; save the file in Excel"] == 1
+
+
+def test_a_column_that_shows_no_habit_follows_the_others(base):
+    base.load("a.csv", "name;price;stock;from;until\nTea;4,50;1.000;01/02/2024;25/03/2024\n")
+    assert base.facts("Tea") == {"price": "#4.50", "stock": "#1000", "from": "@2024-02-01", "until": "@2024-03-25"}
+
+
+def test_a_second_table_has_its_own_header(base):
+    base.load("a.csv", "product,price\nTea,3\n\nCake,on request\n\nShop,City\nMill,Oslo\n")
+    assert (base.facts("Cake"), base.facts("Mill")) == ({"price": "on request"}, {"city": "Oslo"})
+
+
+@pytest.mark.parametrize(
+    ("table", "facts"),
+    [
+        ("name,team\nNan,Sales\n", {"team": "Sales"}),
+        ("employee,employee id,context\nNan,17,New\n", {"employee id": "17", "context": "New"}),
+        ("name,property,value,source\nNan,Villa,5,web\n", {"property": "Villa", "value": "#5", "source": "web"}),
+        ('name,desk,line\nNan,\'012,="014"\n', {"desk": "012", "line": "014"}),
+        ("name,start date,content\nNan,20210406,500 ml\n", {"start date": "@2021-04-06", "content": "#500 ml"}),
+        ("type,variety\nBread,Nan\n", {"type": "Bread"}),
+        ("name,sortOrder,fileName,age\nNan,2,nan-li,3\n", {"age": "#3"}),
+    ],
+)
+def test_no_column_is_lost_or_taken_for_something_else(base, table, facts):
+    base.load("a.csv", table)
+    assert base.facts("Nan") == facts
