@@ -1,20 +1,23 @@
 """Markdown and plain text. A title is an entity, and what stands under it are its passages."""
 
 import re
+import tomllib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from kb.importers import headers
 from kb.importers.fields import Columns, Field
 from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Input
+from kb.importers.nested import fields_of
 from kb.records import Abstract, Name, Record
 from kb.text import HAN
-from kb.values import clean, language_of
+from kb.values import Number, clean, language_of
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[^\n]*:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_MAX_ALIASES = 12
+_YAML = re.compile(r"---[ \t]*\n((?:#[^\n]*\n|\n)*\w[^\n]*:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_TOML = re.compile(r"\+\+\+[ \t]*(\n.*?)\n\+\+\+[ \t]*(?:\n|$)", re.DOTALL)
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _TITLE = re.compile(r"\s*(?:# )?([^\n]{0,79}[^\s.。:：,，;；])[ \t]*\n(?:[=-]{3,}[ \t]*\n|[ \t]*\n)")
 
@@ -31,16 +34,16 @@ def read_plain(file: Input) -> Iterator[Record]:
 
 
 def read_markdown(file: Input) -> Iterator[Record]:
-    text = "".join(file.lines())
-    fields = []
-    if front_matter := _FRONT_MATTER.match(text):
-        fields, text = list(_fields(front_matter[1])), text[front_matter.end() :]
+    fields, text = _front_matter("".join(file.lines()))
     blocks = list(_blocks(text))
     title = next((field.text for field in fields if field.heading == "title"), "")
-    if title and sum(level == 1 for level, _ in blocks) == 1:
-        blocks = [(level, block) for level, block in blocks if (level, block) != (1, title)]
-        blocks = [(level and level + 1, block) for level, block in blocks]
-    if not (blocks or fields):
+    tops = [block for level, block in blocks if level == 1]
+    if len(tops) == 1 and (blocks[0][0] == 1 or not title):  # the title, even under a badge or a notice
+        blocks.remove((1, tops[0]))
+        title = title or tops[0]
+    elif title:
+        blocks, tops = [(level and level + 1, block) for level, block in blocks], []
+    if not (title or blocks or fields):
         return
     levels = [level for level, _ in blocks if level]
     if not title and blocks and blocks[0][0] and all(level > levels[0] for level in levels[1:]):
@@ -54,6 +57,8 @@ def read_markdown(file: Input) -> Iterator[Record]:
         if level == 1:
             key, sections = file.keys.of(block, position), {}
             yield Name(key, block, language_of(block))
+            if len(tops) == 1 and tops[0] != block:
+                yield Name(key, tops[0], language_of(tops[0]), is_label=False)
             for field in fields if position == 0 else ():
                 yield from cells.records(key, field) if field.heading != "title" else ()
         elif level:
@@ -64,7 +69,8 @@ def read_markdown(file: Input) -> Iterator[Record]:
 
 
 def _name_of(file: Input) -> str:
-    return clean(re.sub(r"[_-]+", " ", file.path.stem)) or file.path.name
+    path = file.path.parent if file.path.stem.lower() in ("index", "_index", "readme") else file.path
+    return clean(re.sub(r"[_-]+", " ", path.stem)) or file.path.name
 
 
 def _unwrapped(paragraph: str) -> str:
@@ -73,20 +79,41 @@ def _unwrapped(paragraph: str) -> str:
     return clean(re.sub(r"[ \t]*\n(?![ \t]*(?:[-*•]|\d+[.)] |[^\n:]{1,25}: ))[ \t]*", " ", paragraph))
 
 
-def _fields(front_matter: str) -> Iterator[Field]:
+def _front_matter(text: str) -> tuple[list[Field], str]:
+    """Its fields, and the text after it."""
+    if not (match := _YAML.match(text) or _TOML.match(text)):
+        return [], text
+    try:
+        mapping = tomllib.loads(match[1], parse_float=Number) if match.re is _TOML else _parse_yaml(match[1])
+    except tomllib.TOMLDecodeError as error:
+        raise BadFile(f"the front matter is not valid TOML: {error}") from None
+    except RecursionError:
+        raise BadFile(TOO_DEEP) from None
+    if not isinstance(mapping, dict):
+        return [], text
+    fields = [
+        field._replace(text=_WIKI_LINK.sub(r"\1", field.text)) if "[[" in field.text else field
+        for field in fields_of(mapping)
+    ]
+    return fields, text[match.end() :]
+
+
+def _parse_yaml(text: str) -> object:
     import yaml
 
+    depth = aliases = 0
     try:
-        mapping: Any = yaml.load(front_matter, yaml.BaseLoader)  # every value stays a string
+        for event in yaml.parse(text, yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if depth > MAX_DEPTH:
+                raise BadFile(TOO_DEEP)
+            if aliases > _MAX_ALIASES:
+                raise BadFile(f"its front matter has more than {_MAX_ALIASES} aliases, which multiply as a bomb's do")
+        return yaml.load(text, yaml.BaseLoader)  # every value stays a string
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise BadFile("the front matter is not valid YAML", mark.line + 2 if mark else None) from None
-    except RecursionError:
-        raise BadFile(TOO_DEEP) from None
-    for key, value in mapping.items() if isinstance(mapping, dict) else ():
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str) and (heading := headers.words(key)):
-                yield Field(heading, clean(_WIKI_LINK.sub(r"\1", item)))
 
 
 def _blocks(markdown: str) -> Iterator[tuple[int, str]]:

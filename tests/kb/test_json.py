@@ -90,3 +90,32 @@ def test_kdconv(base):
 def test_broken_json_is_refused(base, text, cause):
     with pytest.raises(UserError, match=cause):
         base.load("a.json", text)
+
+
+def test_unnamed_records_in_a_list_keep_what_belongs_together(base):
+    sizes = [{"size": "S", "price": 3}, {"size": "L", "price": 5}]
+    base.load("a.json", json.dumps([{"name": "Tea", "cups": sizes}]))
+    assert base.facts("Tea") == {
+        "cups": ["size: S; price: 3", "size: L; price: 5"],
+        "cups size": ["S", "L"],
+        "cups price": ["#3", "#5"],
+    }
+
+
+def test_amounts_wrappers_and_repeated_words(base):
+    tea = {"_id": {"$oid": "5f"}, "name": "Tea", "net": {"value": 1.125, "unit": "kg"}, "prizes": [{"prizeYear": 2001}]}
+    base.load("a.json", json.dumps([tea]))
+    assert base.facts("5f") == {"net": "#1.125 kg", "prize year": "@2001"}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"shop": {"name": "Mill", "phone": "012", "staff": [ADA, BO]}},
+        {"company": "Mill", "phone": "012", "staff": [ADA, BO]},
+        {"info": {"staff": [ADA, BO]}, "phone": "012", "meta": {"count": 2}},
+    ],
+)
+def test_fields_beside_a_list_of_records_are_kept(base, document):
+    assert base.load("mill.json", json.dumps(document)).entities == 3
+    assert base.facts("Mill")["phone"] == "012"
