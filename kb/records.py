@@ -51,7 +51,7 @@ class Mention(NamedTuple):
     name: str
     text: str
     language: str = ""
-    among: str = ""  # how the key of that entity must begin
+    among: str = ""  # how the key of that entity must begin; `name` may be the rest of it
 
 
 class Same(NamedTuple):

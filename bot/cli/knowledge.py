@@ -13,7 +13,7 @@ from bot.installation import open_database
 from bot.progress import import_progress
 from kb.errors import UserError
 from kb.lookup import Knowledge, reading
-from kb.model import Entity
+from kb.model import Entity, Fact
 from kb.records import Kind
 from kb.schema import CORRECTIONS, WIKIMEDIA
 from kb.sources import Report, live_sources, load_source, remove_source
@@ -188,14 +188,23 @@ def _describe(knowledge: Knowledge, entity: Entity, language: str) -> str:
     lines = [f"{label} <{entity.key}>".strip(), entity.description(language)]
     if others := [name for name in dict.fromkeys(entity.names) if name != label]:
         lines.append(f"also called: {', '.join(others)}")
-    lines += [passage.text.replace("\n", "\n  ") for passage in knowledge.passages([entity.id])]
-    facts = knowledge.facts([entity.id])
-    knowledge.entities([part for fact in facts for part in (fact.property_id, fact.value_id) if part])  # in one query
-    for fact in facts:
-        value = fact.text if fact.value_id is None else knowledge.entity(fact.value_id).label(language)
-        unit = f" {fact.qualifier}" if fact.kind is Kind.QUANTITY and fact.qualifier else ""
-        mark = " (corrected)" if fact.source == CORRECTIONS else ""
-        lines.append(f"{knowledge.entity(fact.property_id).label(language)}: {value}{unit}{mark}")
-    if waiting := len(knowledge.facts([entity.id], waiting=True)) - len(facts):
-        lines.append(f"and {waiting:,} held back, whose property or value no source names")
-    return "\n  ".join(filter(None, lines))
+    lines += [passage.text for passage in knowledge.passages([entity.id])]
+    facts, every_fact = knowledge.facts([entity.id]), knowledge.facts([entity.id], waiting=True)
+    knowledge.entities([part for fact in every_fact for part in (fact.property_id, fact.value_id) if part])  # at once
+    lines += dict.fromkeys(_fact_line(knowledge, fact, language) for fact in facts)
+    given = set(facts)
+    if waiting := [fact for fact in every_fact if fact not in given]:
+        lines.append(f"and {len(waiting):,} held back, whose property or value no source names:")
+        lines += [f"  {_fact_line(knowledge, fact, language)}" for fact in waiting]
+    return "\n".join(filter(None, lines)).replace("\n", "\n  ")
+
+
+def _fact_line(knowledge: Knowledge, fact: Fact, language: str) -> str:
+    def called(part: int) -> str:
+        entity = knowledge.entity(part)
+        return entity.label(language) or f"<{entity.key}>"
+
+    value = fact.text if fact.value_id is None else called(fact.value_id)
+    unit = f" {fact.qualifier}" if fact.kind is Kind.QUANTITY and fact.qualifier else ""
+    mark = " (corrected)" if fact.source == CORRECTIONS else ""
+    return f"{called(fact.property_id)}: {value}{unit}{mark}"

@@ -1,9 +1,10 @@
 """RDF's blank nodes. One with a name is an entity; one without lends its facts to what points to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Keys
+from kb.naming import label_from_key
 from kb.records import RDF_TYPE, Abstract, Kind, Name, Record, Same, Skipped, Statement, compound
 
 _RDF = RDF_TYPE.removesuffix("type")
@@ -12,6 +13,15 @@ _CONTENT = (_RDF + "first", _RDF + "value", _RDF + "_")
 
 def _is_blank(key: str) -> bool:
     return key.startswith("_:")
+
+
+def _summary(statements: list[Statement]) -> str:
+    """One of several nodes, in a line. Its separate facts no longer say which hour is for which day."""
+    parts = []
+    for _, prop, value, kind, qualifier in statements:
+        text = label_from_key(value, False).removeprefix("_:") if kind is Kind.ENTITY else value
+        parts.append(f"{label_from_key(prop, True)}: {text} {qualifier if kind is Kind.QUANTITY else ''}".strip())
+    return "; ".join(parts)
 
 
 class BlankNodes:
@@ -47,8 +57,12 @@ class BlankNodes:
                 yield Same(key, other)
         for subject, statements in self._statements.items():
             if key := self._key(subject):
+                uses = Counter(statement.property for statement in statements)
                 for statement in statements:
-                    yield from self._unfold(statement._replace(subject=key))
+                    unfolded = list(self._unfold(statement._replace(subject=key)))
+                    yield from unfolded
+                    if uses[statement.property] > 1 and len({inner.property for inner in unfolded}) > 1:
+                        yield Statement(key, statement.property, _summary(unfolded))
         lost = (
             len(held) for node, held in self._statements.items() if not self._key(node) and node not in self._reached
         )

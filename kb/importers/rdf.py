@@ -36,7 +36,8 @@ _SCHEMA, _FOAF, _DC = r"https?://schema\.org/", r".*/foaf/0\.1/", r"http://purl\
 _DIRECT_CLAIM = "http://www.wikidata.org/prop/direct/"
 _ROLES = {
     _Role.LABEL: rf".*/rdf-schema#label|.*/skos/core#prefLabel|{_SCHEMA}name",
-    _Role.ALIAS: rf".*/skos/core#(alt|hidden)Label|{_SCHEMA}alternateName|{_FOAF}(name|nick)|{_DC}title",
+    _Role.ALIAS: rf".*/skos/core#(alt|hidden)Label|{_SCHEMA}alternateName|{_FOAF}nick|{_DC}title"
+    r"|.*[/#](name|label|full_?[nN]ame)",
     _Role.ABSTRACT: r".*/rdf-schema#comment|.*dbpedia\.org/ontology/abstract|.*/skos/core#definition",
     _Role.DESCRIPTION: rf"{_SCHEMA}description|{_DC}description",
     _Role.SAME: r".*/owl#sameAs",
@@ -108,6 +109,8 @@ def _literal(subject: str, prop: str, role: _Role, literal: Literal) -> Record:
         return Name(subject, text, language, role is _Role.LABEL)
     if role is _Role.ABSTRACT or role is _Role.DESCRIPTION:
         return Abstract(subject, text, language, role is _Role.DESCRIPTION and len(text) <= MAX_DESCRIPTION_CHARS)
+    if prop.endswith("_name") and f"/{prop.rpartition('/')[2].removesuffix('_name')}/" in subject:
+        return Name(subject, text, language, is_label=False)  # the actor_name of …/actor/1
     if MEDIA.fullmatch(text) or (prop.endswith("id") and subject.endswith(f"/{text}")):
         return IDS_AND_MEDIA
     kind, unit = _datatype(literal.datatype.value)

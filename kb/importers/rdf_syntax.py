@@ -1,12 +1,13 @@
 """Parses RDF with pyoxigraph, and keeps from it the input that would crash the process."""
 
+import io
 import re
 from collections.abc import Iterator
 from typing import IO, BinaryIO, cast
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from kb.importers.inputs import TOO_DEEP, BadFile, Input
+from kb.importers.inputs import MAX_DEPTH, TOO_DEEP, BadFile, Input
 
 FORMATS = {
     "nt": RdfFormat.N_TRIPLES,
@@ -21,6 +22,7 @@ FORMATS = {
 
 _CHUNK_BYTES = 8192
 _MAX_OPEN_TRIPLE_TERMS = 500  # the parser frees them by recursion
+_JSON_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _MULTIPLYING_ENTITY = re.compile(rb"<!ENTITY[^>&]*&\w[^>&]*&\w")
 
 
@@ -44,6 +46,16 @@ class _Watched:
         return data
 
 
+def _shallow_json(stream: BinaryIO) -> BinaryIO:
+    """The parser holds a whole JSON-LD document too, and descends it by recursion."""
+    document, depth = stream.read(), 0
+    for token in _JSON_TOKEN.finditer(document):
+        depth += (token[0] in b"[{") - (token[0] in b"]}")
+        if depth > MAX_DEPTH:
+            raise BadFile(TOO_DEEP, document.count(b"\n", 0, token.start()) + 1)
+    return io.BytesIO(document)
+
+
 def quads(file: Input, *, base: str = "file:///", lenient: bool = False) -> Iterator[Quad]:
     head = file.head()
     if head.startswith(b"\xef\xbb\xbf"):
@@ -54,7 +66,7 @@ def quads(file: Input, *, base: str = "file:///", lenient: bool = False) -> Iter
     is_xml = syntax == RdfFormat.RDF_XML
     if is_xml and _MULTIPLYING_ENTITY.search(head):
         raise BadFile("its XML entities multiply one another, as a bomb's do")
-    stream = _Watched(file.stream, is_xml)
+    stream = _Watched(_shallow_json(file.stream) if syntax == RdfFormat.JSON_LD else file.stream, is_xml)
     try:
         yield from parse(cast(IO[bytes], stream), syntax, base_iri=base, lenient=lenient)
     except MemoryError:

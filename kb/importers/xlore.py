@@ -28,6 +28,7 @@ _INSTANCES = _HOME + "instance/"
 _PART = re.compile(r"xlore\..+\.ttl(\.\w+)?", re.IGNORECASE)
 _HIERARCHY = {"instanceof": RDF_TYPE, "subclassof": RDFS_SUBCLASS}
 _LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
+_PICTURE = re.compile(r"\[\[(?:File|Image|文件|图像):[^\[\]]*\]\]", re.IGNORECASE)
 _BETWEEN_LINKS = re.compile(r"(?:[\s,;/·、，；和与及]|and)*")
 _TAG = re.compile(r"<(script|style|sup)\b.*?</\1>|</?[A-Za-z][^<>]*>", re.DOTALL)
 _BREAK = re.compile(r"<br\s*/?>|</(?:p|div|li)>|::;")
@@ -85,6 +86,9 @@ def _statement(statement: Statement, label: str | None) -> Iterator[Record]:
 
 def _infobox(subject: str, prop: str, value: str, language: str) -> Iterator[Record]:
     """Links alone are as many values. Among other words they are text, so that none of it is lost."""
+    value, pictures = _PICTURE.subn("", value)
+    if pictures:
+        yield IDS_AND_MEDIA._replace(times=pictures)
     links = _LINK.findall(value)
     if links and _BETWEEN_LINKS.fullmatch(_plain(_LINK.sub("", value))):
         for target, shown in links:

@@ -18,6 +18,8 @@ ORDER BY id NOT IN (SELECT entity_id FROM name), length(key), key
 _RESOLVE = f"""
 CREATE TABLE called AS SELECT casefold(text) AS name, entity_id, is_label, key FROM name JOIN entity ON id = entity_id
     WHERE id NOT IN (SELECT property_id FROM statement);
+INSERT INTO called SELECT name, id, 1, key FROM (SELECT DISTINCT name, among FROM mention WHERE among != '')
+    JOIN entity ON key = among || name;
 CREATE INDEX called_name ON called (name);
 CREATE TABLE meant AS SELECT name, among, CASE
         WHEN count(DISTINCT entity_id) FILTER (WHERE is_label) = 1 THEN min(entity_id) FILTER (WHERE is_label)

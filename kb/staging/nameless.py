@@ -11,6 +11,7 @@ from kb.vocabulary import common_labels, unit_symbol
 
 _ARTICLE = re.compile(r"https?://(?:[\w-]+\.)?(?:dbpedia\.org/resource|wikipedia\.org/wiki)/(?:Category:)?(.+)")
 _BARE_ID = re.compile(r"[A-Za-z]{0,3}[\d\W]*\d[\d\W]*|(?=.*\d)[\da-fA-F-]{16,}|[mg]\.[01][\w ]+|guid\..*|\W*")
+_MODEL_NUMBER = re.compile(r"(?![QPL]\d)[A-Z]{1,3}-?[1-9]\d{0,3}")  # A380 and B-52 are names
 _UNLABELLED = f"""
 CREATE TABLE unlabelled AS SELECT id, key FROM entity WHERE id NOT IN (SELECT entity_id FROM name WHERE is_label);
 CREATE TABLE first_alias (entity_id INTEGER PRIMARY KEY, text, language);
@@ -29,7 +30,7 @@ def name_the_nameless(scratch: Scratch) -> None:
     )
     while batch := rows.fetchmany(BATCH_ROWS):
         for entity, key, is_term, alias, alias_language in batch:
-            if alias:
+            if alias and not _ARTICLE.fullmatch(key):
                 labels = {alias_language: alias}
             elif is_term and "|" in key:
                 labels = _compound_labels(scratch, key)
@@ -70,7 +71,9 @@ def _implied_labels(key: str, is_term: bool) -> dict[str, str]:
     if article := _ARTICLE.fullmatch(key):
         return {"": unquote(article[1]).replace("_", " ")}
     label = label_from_key(key, is_term)
-    is_bare = key.startswith("_:") or (label != key and _BARE_ID.fullmatch(label))
+    is_bare = key.startswith("_:") or (
+        label != key and _BARE_ID.fullmatch(label) and not _MODEL_NUMBER.fullmatch(label)
+    )
     return {} if is_bare else {"": label}
 
 

@@ -140,3 +140,36 @@ def test_an_xlore_dump_is_one_source_in_which_chinese_names_reach_english_facts(
     }
     assert base.passages("Tsinghua University") == ["位于北京&海淀。"]
     assert base.facts("Universities") == {"subclass of": "→ Beijing"}
+
+
+def test_a_graph_may_give_names_in_its_own_words(base):
+    base.load(
+        "a.ttl",
+        PREFIXES + '<http://x/staff/17> :name "Ada" ; :flies :A380 ; :likes <http://x/actor/1>, <http://x/Q17> .'
+        '<http://x/actor/1> :actor_name "Bo" .',
+    )
+    assert base.facts("Ada") == {"flies": "→ A380", "likes": "→ Bo"}
+
+
+def test_show_lists_what_is_held_back(base, kb):
+    kb("import", str(base.write("a.ttl", PREFIXES + ":film :actor <http://x/actor/1> .")))
+    assert "    actor: <http://x/actor/1>" in kb("show", "film")
+
+
+def test_several_blank_nodes_keep_what_belongs_together(base):
+    base.load("a.ttl", PREFIXES + ':Mill :hours [ :day :Monday ; :opens "9:00" ], [ :day :Sunday ; :opens "11:00" ] .')
+    assert base.facts("Mill")["hours"] == ["day: Monday; opens: 9:00", "day: Sunday; opens: 11:00"]
+
+
+def test_an_xlore_link_may_give_an_id_or_a_picture(base):
+    base.load(
+        "xlore.infobox.ttl",
+        PREFIXES + '<bdi1> rdfs:label "北京" ; :in "[[File:a.jpg|thumb]] [[bdi2|中华]]" . <bdi2> rdfs:label "中国" .',
+    )
+    assert base.facts("北京") == {"in": "→ 中国"}
+
+
+def test_deep_json_ld_is_refused_but_brackets_in_its_text_are_not(base):
+    base.load("a.jsonld", '{"@id": "http://x/Ada", "http://x/mood": "\\"' + "[" * 99 + '"}')
+    with pytest.raises(UserError, match="line 1: it is nested"):
+        base.load("a.jsonld", '{"http://x/b":' * 5000 + "1" + "}" * 5000)
