@@ -50,6 +50,7 @@ QUESTIONS = {
         "": "What is the population of {}?|Who is the mayor of {}?|{}的市长是谁？",
     },
 }
+CHATTER = ("{}？", "{}？", "{}", "我忘记了{}？", "麻烦讲讲{}", "顺便打听一下{}？", "你能不能解释{}？", "我一直好奇{}")
 PRONOUNS = {"female": ("she", "her", "她"), "male": ("he", "his", "他"), "": ("it", "its", "它")}
 
 
@@ -76,6 +77,8 @@ def chats(knowledge: Knowledge, count: int, chance: random.Random) -> Iterator[C
             if by_pronoun:
                 question = question.replace("{}'s", owner)
             question = question.format((subject if language == "en" else chinese) if by_pronoun else name)
+            if language == "zh":
+                question = chance.choice(CHATTER).format(question.rstrip("？"))
             ends = relations[asked].far_ends()[:3] if asked in relations else []
             values = [knowledge.entity(end).label(language) for end in ends]
             if asked in relations and not ends:

@@ -2,13 +2,15 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
-from wordfreq import zipf_frequency
+from wordfreq import get_frequency_dict, zipf_frequency
 
 from kb.text import HAN, stem
 
 SLOT = "X"  # stands for the entity; no folded word is upper case
+EVERYDAY = 2e-5  # a share of all words
 Wanted = Literal["person", "place", "time", "amount", ""]
 
 
@@ -35,24 +37,30 @@ FUNCTION_WORDS = (
         please tell know name names named called give say about one some any into under within exactly actually again
         currently now main known considered kindly just like want wonder remember ok okay well oh hey hi hello thanks
         吗呢吧啊呀哦嗯哈啦嘛哇么什啥哪谁几多少怎这那它他她你您我们个些里儿请问知道告诉说给帮查下一能可以要会想就
-        对好很太真具体大概般到底清楚得记不没过去叫来着"""
+        对好很太真具体大概般到底清楚得记不没过去叫来着部位挺而且但"""
     )
 )
 
-PRONOUNS: dict[str, str] = {
+_PRONOUN_KINDS: dict[str, str] = {
     **dict.fromkeys(("she", "her", "hers", "她"), "female"),
     **dict.fromkeys(("he", "him", "his"), "male"),
     **dict.fromkeys(("it", "its", "它"), "thing"),
     **dict.fromkeys(("they", "them", "their", "他", "这", "那", "该"), "any"),
     **dict.fromkeys(("there", "这里", "那里", "这儿", "那儿"), "place"),
 }
-# Longest first. Chinese 他 is often written for places, and a bare 那 is "then".
+_THING = "[部首张張座家本]?(?:景点|景點|景区|地方|电影|影片|片子?|歌曲?|专辑|国家|城市|公司|书)"
+# Chinese 他 is often written for places, and a bare 那 is "then".
 PRONOUN = re.compile(
     r"\b(?:she|hers?|he|him|his|its?|they|them|their|(?<!is )(?<!are )there(?! is| are)"
     r"|(?:this|that) (?:one|person|place|city|country|film|movie|book))\b"
-    r"|(?<!其)[他她它][们們家]?|[这這那该該](?:[个個部首张張位座家本]?(?:景点|景點|景区|地方|电影|歌曲?|专辑|人|国家|城市|书)|[里裡儿兒])|此[处地片]"
-    r"|(?:^|(?<=知道)|(?<=你有))(?:景点|景区|影片|电影|歌曲|专辑)(?=[的在一是])",
+    rf"|(?<!其)[他她它][们們家]?|[这這该該此][个個]?{_THING}|[这這那][个個位]人|那[个個]{_THING}|[这這那][里裡儿兒]面?|此[处地]"
+    rf"|(?:^|(?<=知道)|(?<=你有)){_THING}(?=[的在一是])",
     re.IGNORECASE,
+)
+# What a chatty Chinese question can do without, and "that song" after the song's name.
+_CHATTER = re.compile(
+    rf"(?<={SLOT})[这那][个位]?(?:{_THING}|人)|记得|应该|觉得|据说|不过|但是|所以|比较|其[他它]|现在|当[年时]|今年|好像|已经|肯定"
+    "|如何|关于|对于|[这那]么"
 )
 
 # Words that narrow a property, or turn it round: the former capital is not the capital.
@@ -99,6 +107,24 @@ _IRREGULAR = {
 def spaced(folded: list[str]) -> str:
     """Folded words as one text for patterns: spaces between words, but none between Han characters."""
     return re.sub(f"(?<={HAN.pattern}) | (?={HAN.pattern})", "", " ".join(folded))
+
+
+def without_chatter(frame: str) -> str:
+    return _CHATTER.sub("", frame)
+
+
+def pronoun_kind(pronoun: str) -> str:
+    """female, male, thing, place, any; or empty, for no pronoun."""
+    if re.search(f"{_THING}$", pronoun) or re.search("place|city|country|film|movie|book", pronoun):
+        return "thing"
+    return _PRONOUN_KINDS.get(pronoun.lower()) or _PRONOUN_KINDS.get(pronoun[:1], "any" if pronoun else "")
+
+
+def everyday_characters(folded: list[str]) -> set[str]:
+    """Those that stand in a common Chinese word here, and so are probably no part of a name."""
+    frequencies = get_frequency_dict("zh", "small")
+    pairs = (a + b for a, b in pairwise(folded) if HAN.match(a) and HAN.match(b))
+    return {character for pair in pairs if frequencies.get(pair, 0) > EVERYDAY for character in pair}
 
 
 def wanted(folded: list[str]) -> Wanted:

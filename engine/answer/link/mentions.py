@@ -20,7 +20,7 @@ MAX_TYPO_SPANS = 4
 class Mention:
     words: tuple[Word, ...]
     matches: tuple[Match, ...]
-    capitalised: bool = False  # where the sentence did not call for it
+    capitalised: bool = False  # where the sentence did not call for it; or in quotes, or title marks
     misspelt: bool = False
 
     @property
@@ -92,6 +92,8 @@ def _spans(found: list[Word]) -> Iterator[tuple[Word, ...]]:
 
 
 def _capitalised(text: str, span: tuple[Word, ...]) -> bool:
+    if text[: span[0].start].endswith(("《", "“", '"')) and text.startswith(("》", "”", '"'), span[-1].end):
+        return True
     first = text[span[0].start : span[0].end]
     opens_sentence = text[max(0, span[0].start - 2) : span[0].start].strip() in ("", ".", "?", "!")
     if text.isupper() or first == "I" or not first[0].isupper() or text[span[-1].start].islower():
@@ -100,7 +102,7 @@ def _capitalised(text: str, span: tuple[Word, ...]) -> bool:
 
 
 def _misspelt(knowledge: Knowledge, text: str, found: list[Word], exact: list[Mention]) -> Iterator[Mention]:
-    """Names one slip away from a few words, among which is a rare or capitalised one that no whole name accounts for."""
+    """Names one slip away from a few words, of which one is rare or capitalised, and part of no known name."""
     placed = {word for mention in exact if mention.matches[0].naming is not Naming.PART for word in mention.words}
     loose = [word for word in found if word not in placed and word.folded.isascii() and word.folded.isalpha()]
     suspects = {word for word in loose if rarity(word.folded) == 1 or _capitalised(text, (word,))}

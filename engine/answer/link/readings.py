@@ -5,10 +5,19 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from engine.answer.language.grammar import FUNCTION_WORDS, PRONOUN, PRONOUNS, SLOT, content, rarity, root
+from engine.answer.language.grammar import (
+    FUNCTION_WORDS,
+    PRONOUN,
+    SLOT,
+    content,
+    pronoun_kind,
+    rarity,
+    root,
+    without_chatter,
+)
 from engine.answer.language.meaning import roots, slotted_words
 from engine.answer.link.mentions import Mention, mentions
-from engine.answer.link.salience import Salience, is_name
+from engine.answer.link.salience import Salience, is_common_noun, is_name
 from engine.answer.view import View
 from kb.model import Match
 from kb.schema import Naming
@@ -61,7 +70,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
     found = [
         Reading(
             match.entity_id,
-            view.meanings.respelled(frame(question, mention.start, mention.end)),
+            _tidied(view, frame(question, mention.start, mention.end)),
             mention,
             features=_naming_features(view, mention, match, sure, dialogue) | {"named beside a pronoun": bool(pronoun)},
         )
@@ -70,7 +79,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
     ]
     said = pronoun[0] if pronoun else ""
     unnamed = frame(question, *pronoun.span()) if pronoun else question.replace(SLOT, SLOT.lower())
-    unnamed = view.meanings.respelled(unnamed)
+    unnamed = _tidied(view, unnamed)
     for entity, salience in dialogue.items():
         if (agreement := _agreement(view, entity, said)) is not None:
             features = agreement | _salience_features(salience) | {"unnamed beside a name": bool(sure)}
@@ -85,6 +94,10 @@ def frame(question: str, start: int, end: int) -> str:
     elif question[start:end].count("（") > question[start:end].count("）"):
         after = after.removeprefix("）")
     return re.sub(r"(?i)\bthe $|《$", "", before) + SLOT + after.removeprefix("》")
+
+
+def _tidied(view: View, frame: str) -> str:
+    return view.meanings.respelled(without_chatter(frame))
 
 
 def _has_another_first_name(view: View, question: str, mention: Mention, match: Match) -> bool:
@@ -105,7 +118,7 @@ def _ordinary(view: View, mention: Mention) -> bool:
 
 def _prominence(view: View, entity: int, prefix: str) -> Features:
     found = view.knowledge.entity(entity)
-    return {f"{prefix}: facts": math.log1p(found.weight) / 4, f"{prefix}: common noun": found.label("en").islower()}
+    return {f"{prefix}: facts": math.log1p(found.weight) / 4, f"{prefix}: common noun": is_common_noun(found)}
 
 
 def _naming_features(
@@ -139,14 +152,14 @@ def _naming_features(
 def _agreement(view: View, entity: int, pronoun: str) -> Features | None:
     """None where the pronoun cannot mean this entity."""
     profile = view.profiles[entity]
-    kind = PRONOUNS.get(pronoun.lower()) or PRONOUNS.get(pronoun[:1], "any" if pronoun else "")
+    kind = pronoun_kind(pronoun)
     if kind in ("female", "male") and (profile.gender not in (kind, "") or (profile.kinds and not profile.is_person)):
         return None
     if kind == "place" and profile.is_person:
         return None
     return {
         "by pronoun": bool(pronoun),
-        "gender agrees": bool(kind) and (kind == profile.gender or (pronoun == "他" and profile.gender == "male")),
+        "a person, as the pronoun says": profile.is_person and (kind in ("female", "male") or pronoun == "他"),
         "pronoun jars": (kind == "thing" and profile.is_person) or (pronoun == "他" and profile.gender == "female"),
     }
 

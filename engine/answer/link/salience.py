@@ -8,6 +8,7 @@ from engine.answer.language.grammar import FUNCTION_WORDS, root
 from engine.answer.link.mentions import Mention, apart, mentions
 from engine.answer.view import View
 from engine.dialogue import Exchange
+from kb.model import Entity
 from kb.text import name_key, words
 
 MAX_SALIENT = 8
@@ -95,7 +96,11 @@ def is_name(view: View, mention: Mention) -> bool:
         return True
     if mention.strength < MIN_NAME_STRENGTH or (ordinary and len(mention.words) < 3):
         return False
-    return not view.knowledge.entity(mention.matches[0].entity_id).label("en").islower()
+    return not is_common_noun(view.knowledge.entity(mention.matches[0].entity_id))
+
+
+def is_common_noun(entity: Entity) -> bool:
+    return entity.label("en").isascii() and entity.label("en").islower()
 
 
 def _echoed(view: View, entity: int, turn: Exchange, told: list[int]) -> bool:

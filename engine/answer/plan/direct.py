@@ -9,13 +9,15 @@ from engine.answer.language.phrasebook import ABOUT
 from engine.answer.plan.clarify import ask_which, suggest
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
-from engine.answer.plan.passages import answering_sentence, overview
+from engine.answer.plan.passages import best_sentence, overview, sentences_of
 from engine.answer.plan.unnamed import by_property, by_search
-from engine.answer.select.options import Option
+from engine.answer.select.options import Option, names_another
 from engine.answer.select.verdict import Verdict
 from kb.model import Relation
 from kb.records import Kind
 from kb.text import folded_words
+
+MAX_FOLLOW_UP_WORDS = 8
 
 
 def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
@@ -23,9 +25,12 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
     if option and changes_subject(inquiry, question, option):
         option = near = None
     if not option:
-        return by_property(inquiry, question) or (
-            suggest(inquiry.stating, near) if near else by_search(inquiry, question) or _unknown(inquiry, question)
-        )
+        if near:
+            return suggest(inquiry.stating, near)
+        if _lacks_only_its_subject(inquiry, question, verdict):
+            return Plan("declined", [inquiry.phrases.lacks_subject])
+        found = by_property(inquiry, question) or by_search(inquiry, question)
+        return found or Plan("declined", [inquiry.phrases.lacks_entity])
     reading, relation = option.reading, option.relation
     overviewing = wants_overview(option) or (not relation and forms.is_remark(question))
     if verdict.rivals and (relation or overviewing):
@@ -35,7 +40,8 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
     if relation and not _misses_the_point(inquiry, option, relation):
         lead = _lead(inquiry, question, option, relation)
         return inquiry.answer(reading, [*lead, inquiry.stating.statement(relation)], relation)
-    if sentence := answering_sentence(inquiry.view, reading.words, inquiry.phrases.language, reading.entity):
+    own = sentences_of(inquiry.view, [reading.entity], inquiry.phrases.language)
+    if sentence := best_sentence(inquiry.view, own, reading.words):
         return inquiry.answer(reading, [inquiry.stating.quote(sentence)])
     if near := relation or near:
         return suggest(inquiry.stating, near)
@@ -57,7 +63,8 @@ def changes_subject(inquiry: Inquiry, question: str, option: Option) -> bool:
         return bool(option.unexplained) or not meanings.is_held(option.asked)
     said = {root(word) for word in content(option.reading.words)} - roots(["many much"])
     unrelated = said and not said & meanings.of_property[option.relation.property_id].vocabulary
-    return bool(unrelated or (option.unexplained and forms.opens_elliptically(question)))
+    elsewhere = forms.opens_elliptically(question) or names_another(option.reading, option.unexplained)
+    return bool(unrelated or (option.unexplained and elsewhere))
 
 
 def _misses_the_point(inquiry: Inquiry, option: Option, relation: Relation) -> bool:
@@ -74,6 +81,9 @@ def _lead(inquiry: Inquiry, question: str, option: Option, relation: Relation) -
     return [inquiry.phrases.unconfirmed] if links and option.unexplained and forms.asks_to_confirm(question) else []
 
 
-def _unknown(inquiry: Inquiry, question: str) -> Plan:
-    dangling = PRONOUN.search(question) and len(content(folded_words(question))) <= 4
-    return Plan("declined", [inquiry.phrases.lacks_subject if dangling else inquiry.phrases.lacks_entity])
+def _lacks_only_its_subject(inquiry: Inquiry, question: str, verdict: Verdict) -> bool:
+    """Then a search would answer it about something else."""
+    if PRONOUN.search(question):
+        return len(content(folded_words(question))) <= MAX_FOLLOW_UP_WORDS
+    unnamed = next((option for _, option in verdict.selection.ranked if not option.reading.mention), None)
+    return bool(unnamed and not unnamed.unexplained and inquiry.view.meanings.is_held(unnamed.asked))

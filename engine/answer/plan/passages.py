@@ -16,7 +16,6 @@ from kb.text import HAN, folded_words, name_key, sentences, terms
 MAX_QUOTE_CHARS = 110  # a second sentence is added only within this
 MAX_SENTENCE_CHARS = 500
 MIN_COVERAGE = 0.75
-SEARCHED_ENTITIES = 5
 OVERVIEW_FACTS = 2
 _FIGURE = re.compile(
     r"\d|\b(?:\w+days?|weeks?|months?|years?|noon|midnight|free|two|three|four|five|six|ten)\b|[年月周天点朝代两三四五十百千免]",
@@ -28,7 +27,7 @@ def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchan
     """The first of its abstract, its description and its facts that the history has not given."""
     said = name_key(" ".join(turn.reply for turn in history))
     language = stating.phrases.language
-    if fresh := [part for part in _sentences(view, [entity], language) if name_key(part.text)[-30:] not in said]:
+    if fresh := [part for part in sentences_of(view, [entity], language) if name_key(part.text)[-30:] not in said]:
         fresh = fresh[:2] if sum(len(part.text) for part in fresh[:2]) <= MAX_QUOTE_CHARS else fresh[:1]
         return [stating.quote(fresh[0]._replace(text=stating.phrases.space.join(part.text for part in fresh)))]
     descriptions = view.knowledge.passages([entity], descriptions=True)
@@ -46,24 +45,18 @@ def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchan
     return parts
 
 
-def answering_sentence(view: View, words: list[str], language: str, entity: int | None = None) -> Passage | None:
-    """The sentence that holds nearly all that the question says, of this entity's abstracts or of any."""
+def best_sentence(view: View, candidates: list[Passage], words: list[str]) -> Passage | None:
+    """The one that holds nearly all that the question says, in itself or in its entity's name."""
     asked = _weighted_terms(words)
-    if len(asked) < (1 if entity else 2):
-        return None
-    searched = (
-        [entity] if entity else view.knowledge.search([*asked, *terms(" ".join(content(words)))], SEARCHED_ENTITIES)
-    )
 
     def coverage(sentence: Passage) -> float:
-        text = f"{sentence.text} {'' if entity else view.knowledge.entity(sentence.entity_id).label(language)}"
+        text = " ".join([sentence.text, *view.knowledge.entity(sentence.entity_id).labels.values()])
         held = {*terms(text), *map(root, folded_words(text))} & asked.keys()
         return min(len(held) / len(asked), sum(asked[term] for term in held) / sum(asked.values()))
 
-    candidates = _sentences(view, searched, language)
     if wanted(words) in ("time", "amount"):
         candidates = [sentence for sentence in candidates if _FIGURE.search(sentence.text)]
-    best = max(candidates, key=coverage, default=None)
+    best = max(candidates, key=coverage) if asked and candidates else None
     return best if best and coverage(best) >= MIN_COVERAGE else None
 
 
@@ -76,7 +69,7 @@ def _weighted_terms(words: list[str]) -> dict[str, float]:
     return weighted
 
 
-def _sentences(view: View, entities: Collection[int], language: str) -> list[Passage]:
+def sentences_of(view: View, entities: Collection[int], language: str) -> list[Passage]:
     passages = view.knowledge.passages(entities)
     own = [passage for passage in passages if (passage.language or language_of(passage.text[:200])) == language]
     return [

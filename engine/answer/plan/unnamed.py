@@ -4,22 +4,26 @@ from engine.answer.language.grammar import SLOT, content, root, spaced
 from engine.answer.link.readings import Reading
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
-from engine.answer.plan.passages import answering_sentence
+from engine.answer.plan.passages import best_sentence, sentences_of
 from kb.model import Fact, Relation
 from kb.records import Kind
-from kb.text import folded_words, name_key
+from kb.text import folded_words, name_key, terms
 
 MAX_HOLDERS = 3
+SEARCHED_ENTITIES = 5
 MIN_WORDING = 0.4
 
 
 def by_search(inquiry: Inquiry, question: str, named: Reading | None = None) -> Plan | None:
     """A sentence of any abstract. Where the question does name an entity, the sentence must too."""
-    if named and not content(named.words):
-        return None
-    sentence = answering_sentence(inquiry.view, folded_words(question), inquiry.phrases.language)
+    view, language = inquiry.view, inquiry.phrases.language
+    words = named.words if named else folded_words(question)
     name = "".join(word.folded for word in named.mention.words) if named and named.mention else ""
-    if not sentence or name not in name_key(sentence.text):
+    if len(content(words)) < (1 if named else 2):
+        return None
+    searched = view.knowledge.search(terms(question), SEARCHED_ENTITIES)
+    found = [sentence for sentence in sentences_of(view, searched, language) if name in name_key(sentence.text)]
+    if not (sentence := best_sentence(view, found, words)):
         return None
     return Plan("answered", [inquiry.stating.quote(sentence)], [sentence.entity_id])
 

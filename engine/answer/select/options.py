@@ -1,9 +1,19 @@
 """Every way to take a question: an entity, one of its relations or none, and the features that tell them apart."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.answer.language.grammar import FUNCTION_WORDS, SLOT, content, rarity, root, wanted
+from engine.answer.language.grammar import (
+    FUNCTION_WORDS,
+    SLOT,
+    content,
+    everyday_characters,
+    rarity,
+    root,
+    spaced,
+    wanted,
+)
 from engine.answer.language.meaning import Fit, Meaning
 from engine.answer.link.mentions import Mention
 from engine.answer.link.readings import Features, Reading
@@ -120,9 +130,18 @@ def _unexplained(reading: Reading, explained: frozenset[str]) -> list[str]:
     return [word for word in content(reading.words) if root(word) not in explained]
 
 
+def names_another(reading: Reading, left: list[str]) -> bool:
+    """An unknown word stands where the entity's name would: "the capital of Narnia", "纳尼亚的首都"."""
+    marked = spaced(["?" if word in left else word for word in reading.words])
+    return bool(re.search(r"\bof (?:the )?\?|\? s\b|^那?(?:\? ?){2,}[的在是有]", marked))
+
+
 def _leftovers(view: View, reading: Reading, left: list[str], prefix: str) -> Features:
     """Words that neither the entity nor the property accounts for: another name perhaps, or another question."""
     latin = [word for word in left if not HAN.match(word)]
+    han = [word for word in left if HAN.match(word)]
+    everyday = everyday_characters(reading.words) if han else set()
+    odd = [character for character in han if character not in everyday]
     strange = [word for word in latin if root(word) not in view.meanings.vocabulary]
     words = [word for word in reading.words if word not in FUNCTION_WORDS or word == "s"]
     at = words.index(SLOT) if reading.mention and SLOT in words else None
@@ -132,8 +151,9 @@ def _leftovers(view: View, reading: Reading, left: list[str], prefix: str) -> Fe
         f"{prefix}: strange words left": min(2.5, sum(map(rarity, strange))),
         f"{prefix}: a rare word left": max(map(rarity, strange), default=0) > 0.8,
         f"{prefix}: strange words beside the name": sum(rarity(word) for word in beside if word in strange),
-        f"{prefix}: characters left": min(8, len(left) - len(latin)) / 3,
-        f"{prefix}: words left and no X": SLOT not in words and bool(latin),
+        f"{prefix}: everyday characters left": min(8, len(han) - len(odd)) / 3,
+        f"{prefix}: odd characters left": min(8, len(odd)) / 3,
+        f"{prefix}: words left and no X": SLOT not in words and bool(latin or names_another(reading, left)),
     }
 
 
