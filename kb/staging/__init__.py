@@ -11,6 +11,8 @@ from kb.records import Abstract, Mention, Name, Record, Remark, Same, Statement,
 from kb.staging import links, nameless
 from kb.staging.scratch import BATCH_ROWS, Scratch
 
+MAX_SHARED_ENDING = 60
+
 _FACTS = """
 SELECT subject_id, min(rowid) AS position, property_id, kind, value_id, text, qualifier FROM statement
 WHERE subject_id BETWEEN ? AND ? GROUP BY subject_id, property_id, value_id, text, kind, qualifier
@@ -24,6 +26,15 @@ INSERT INTO weight SELECT id, sum(facts) FROM (
     UNION ALL SELECT value_id, count(*) FROM fact WHERE value_id NOT NULL GROUP BY 1
     UNION ALL SELECT id, 0 FROM entity
 ) GROUP BY id;
+"""
+# "County" ends thousands of labels, and every message with that word would read them all. The weightiest are kept.
+_COMMON_ENDINGS = f"""
+DELETE FROM name_key WHERE rowid IN (SELECT row FROM (
+    SELECT name_key.rowid AS row, row_number() OVER (PARTITION BY key ORDER BY weight DESC) AS place
+    FROM name_key CROSS JOIN weight ON id = entity_id WHERE naming = {schema.Naming.PART} AND key IN (
+        SELECT key FROM name_key WHERE naming = {schema.Naming.PART} GROUP BY key HAVING count(*) > {MAX_SHARED_ENDING}
+    )
+) WHERE place > {MAX_SHARED_ENDING})
 """
 # Ranks are read off the row numbers of a sorted table, several times faster than by a window function.
 _LINKS = """
@@ -72,6 +83,7 @@ class Staging:
         scratch.sort_into("fact", _FACTS)
         scratch.run(_WEIGHTS)
         nameless.name_the_nameless(scratch)
+        scratch.run(_COMMON_ENDINGS)
         scratch.sort_into("link", _LINKS)
         scratch.sort_into("link_run", _LINK_RUNS)
         self.entities = scratch.count("entity WHERE id NOT IN nameless AND id NOT IN (SELECT id FROM property)")

@@ -47,14 +47,17 @@ class Mention:
 def mentions(knowledge: Knowledge, text: str, *, typos: bool = False) -> list[Mention]:
     """Every candidate, overlapping ones too, the strongest first."""
     found = words(text)
-    spans = [(span, _keys(span)) for span in _spans(found)]
+    spans = [
+        (span, _keys(span))
+        for span in _spans(found)
+        if not all(word.folded in FUNCTION_WORDS for word in span) or _capitalised(text, span)
+    ]
     named = knowledge.named({key for _, keys in spans for key in keys})
-    result = []
-    for span, keys in spans:
-        if key := next((key for key in keys if key in named), None):
-            capitalised = _capitalised(text, span)
-            if capitalised or not all(word.folded in FUNCTION_WORDS for word in span):
-                result.append(Mention(span, tuple(named[key]), capitalised))
+    result = [
+        Mention(span, tuple(named[key]), _capitalised(text, span))
+        for span, keys in spans
+        if (key := next((key for key in keys if key in named), None))
+    ]
     if typos:
         result += _misspelt(knowledge, text, found, result)
     return sorted(result, key=lambda mention: -mention.strength)
