@@ -88,6 +88,8 @@ def test_a_pronoun_is_reported_with_its_entity(talk):
         ("What is the capital of France and Germany?", "France's capital: Paris.", "Berlin"),
         ("When and where was Frida Kahlo born?", "Frida Kahlo's date of birth: July 6, 1907.", "Coyoacán"),
         ("Which countries border China?", "China's neighbouring country", "and 6 more"),
+        ("德国的首都和货币是什么", "德国的首都：柏林。", "欧元"),
+        ("What are the capital and currency of Japan?", "Japan's capital: Tokyo.", "Japanese yen"),
         ("Who discovered radium?", "Marie Curie", "discovered polonium and radium"),
     ],
 )
@@ -95,6 +97,11 @@ def test_verdicts_counts_and_lists_are_worked_out_by_code(talk, question, openin
     heard = talk(question)
     assert heard.text.startswith(opening)
     assert value in heard.text
+
+
+def test_the_last_two_topics_can_be_compared_without_naming_them(talk):
+    heard = talk("What is the symbol for sodium?", "And potassium?", "which is heavier?")
+    assert heard.text.startswith("Potassium has the greater atomic mass.")
 
 
 def test_tell_me_more_never_repeats_itself_and_comes_to_an_end(talk):

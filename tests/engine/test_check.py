@@ -31,6 +31,7 @@ CAPITAL_ZH = fact("法国", "首都", "巴黎")
         (BORN, "Warsaw is the birthplace of Marie Curie."),
         (CAPITAL, "The capital of France is Paris."),
         (CAPITAL, "Paris is France's capital."),
+        (fact("Verdi", "nationality", "Italy"), "Verdi is a citizen of Italy."),
         (DIRECTOR, "Steven Spielberg directed Jaws."),
         (DIRECTOR, "Jaws was directed by Steven Spielberg."),
         (INFLUENCE, "Hume influenced Kant."),

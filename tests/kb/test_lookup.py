@@ -4,6 +4,7 @@ from kb.lookup import reading
 from kb.records import INSTANCE_OF, RDF_TYPE, Abstract, Kind, Name, Statement
 from kb.schema import Naming
 from kb.sources import load_source, unreported
+from kb.staging import MAX_SHARED_ENDING
 from kb.text import name_key, sentences, terms
 
 CURIE, HUMAN = "urn:x:curie", "urn:x:human"
@@ -76,3 +77,13 @@ def test_names_that_differ_in_signs_stay_apart():
 
 def test_sentences_do_not_end_at_titles():
     assert sentences("Dr. Who left. He said 再见。好") == ["Dr. Who left.", "He said 再见。", "好"]
+
+
+def test_only_the_weightiest_keep_an_ending_that_very_many_labels_share(database, monkeypatch):
+    records = [Name(f"urn:x:{number}", f"Place{number} County") for number in range(200)]
+    load_source(database, "counties", [*records, Statement("urn:x:150", "seat", "Ely")], unreported)
+    monkeypatch.setattr("kb.lookup.MAX_NAMESAKES", 1000)
+    with reading(database) as knowledge:
+        sharing = knowledge.find("County")
+        assert (len(sharing), sharing[0].key) == (MAX_SHARED_ENDING, "urn:x:150")
+        assert [entity.key for entity in knowledge.find("Place199 County")] == ["urn:x:199"]

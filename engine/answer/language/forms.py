@@ -16,6 +16,9 @@ _ELLIPTICAL = re.compile(
     rf"(?:(?:and|what about|how about|now|ok|so|then)(?: (?:of|in|for|about))? )+{SLOT}(?: then)?|那?么?{SLOT}的?呢"
 )
 _REQUEST = re.compile(r"^\w+ (?:you|u|i|we|there)\b|\bor\b|还是|是不是.*[多贵]|多少|什么|[哪谁几啥]|知道")
+_OPEN_ENDED = re.compile(
+    r"^i (?:really )?(?:love|like|adore|admire|am interested in)|^我[很最]?(?:喜欢|爱)|^wh.*\b(?:famous|known) for$"
+)
 _COUNTING = re.compile(r"\bhow many\b|\bnumber of\b|(?:多少|几)[个种位部本首]")
 _YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)年?")
 # "Which city is the capital of X?" takes one step.
@@ -45,11 +48,9 @@ def opens_elliptically(question: str) -> bool:
     return bool(re.fullmatch(r"(?:and|what about|how about) .+|.{1,8}呢", _said(question)))
 
 
-def is_remark(message: str) -> bool:
-    """ "I love Paris" asks for nothing in particular."""
-    return bool(
-        re.match(r"i (?:really )?(?:love|like|adore|admire|am interested in)|我[很最]?(?:喜欢|爱)", _said(message))
-    )
+def is_open_ended(message: str) -> bool:
+    """ "I love Paris" and "what is she famous for?" are well met by an overview."""
+    return bool(_OPEN_ENDED.search(_said(message)))
 
 
 def asks_to_count(question: str) -> bool:

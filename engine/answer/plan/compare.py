@@ -7,6 +7,7 @@ from engine.answer.language.grammar import SLOT, content
 from engine.answer.language.meaning import slotted_words
 from engine.answer.language.phrases import sentence_case
 from engine.answer.link.mentions import Mention
+from engine.answer.link.readings import find_mentions
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.plan.stating import Stating, date_parts
@@ -33,6 +34,7 @@ _COMPARING = {
     r"\b(?:lower|less|fewer)\b|更?[低少]": (False, ()),
 }
 _VERDICTS = {"date": ("earlier", "later"), "count": ("fewer", "more")}
+_OF_THE_LAST_TWO = re.compile(r"(?:and )?(?:which|who)(?: one)? (?:is|was) (?:\w+er|born first)\W*", re.I)
 _BETWEEN = re.compile(r"\b(?:or|than|vs|before|after)\b|还是|[和与跟比]", re.I)
 
 
@@ -44,7 +46,11 @@ class Comparison:
 
 
 def compare(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
-    if not (asked := _comparison(question, verdict.selection.named)):
+    named = verdict.selection.named
+    if _OF_THE_LAST_TWO.fullmatch(question) and len(latest := inquiry.latest_topics()) > 1:
+        question = f"{question} {inquiry.stating.label(latest[1])} or {inquiry.stating.label(latest[0])}"
+        named = find_mentions(inquiry.view, question)
+    if not (asked := _comparison(question, named)):
         return None
     plan = _compared(inquiry, asked)
     # "Who came before X?" has a comparing word, and is none the less a question about X.

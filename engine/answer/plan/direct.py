@@ -32,7 +32,7 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
         found = by_property(inquiry, question) or by_search(inquiry, question)
         return found or Plan("declined", [inquiry.phrases.lacks_entity])
     reading, relation = option.reading, option.relation
-    overviewing = wants_overview(option) or (not relation and forms.is_remark(question))
+    overviewing = wants_overview(option) or (not relation and forms.is_open_ended(question))
     if verdict.rivals and (relation or overviewing):
         return ask_which(inquiry.view, inquiry.stating, question, verdict.rivals)
     if overviewing and (parts := overview(inquiry.view, inquiry.stating, reading.entity)):

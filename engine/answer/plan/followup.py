@@ -22,8 +22,7 @@ def tell_more(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
         readings = [option.reading for _, option in verdict.selection.ranked]
         reading = next((reading for reading in readings if reading.mention or reading.pronoun), None)
     else:
-        latest = min(inquiry.dialogue, key=lambda e: min(inquiry.dialogue[e].asked, default=99), default=None)
-        reading = Reading(latest, SLOT) if latest else None
+        reading = next((Reading(entity, SLOT) for entity in inquiry.latest_topics()), None)
     if not reading:
         return Plan("declined", [inquiry.phrases.lacks_subject])
     if parts := overview(inquiry.view, inquiry.stating, reading.entity, inquiry.history):

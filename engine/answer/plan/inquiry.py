@@ -25,6 +25,10 @@ class Inquiry:
         self.history = history
         self.dialogue = salient(view, history, stated)
 
+    def latest_topics(self) -> list[int]:
+        asked = [entity for entity, seen in self.dialogue.items() if seen.asked]
+        return sorted(asked, key=lambda entity: min(self.dialogue[entity].asked))
+
     def decide(self, question: str, only: int | None = None) -> Verdict:
         return decide(self.view, select(self.view, question, self.dialogue, only))
 

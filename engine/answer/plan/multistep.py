@@ -1,6 +1,7 @@
 """Questions that take two look-ups: one after the other, or side by side."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.answer.language import forms
@@ -12,6 +13,12 @@ from engine.answer.plan.direct import answer_directly, wants_overview
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.select.verdict import Verdict
+
+_TWO_PROPERTIES = (
+    re.compile(r"(?<=the )(\w+(?: \w+)?) and (?:the )?(\w+(?: \w+)?)(?= of )"),
+    re.compile(r"(?:(?<='s )|(?<=its )|(?<=his )|(?<=her ))(\w+(?: \w+)?) and (\w+(?: \w+)?)(?=\W*$)"),
+    re.compile(r"(?<=的)([^\W的]{2,6})[和与及、]([^\W的]{2,6}?)(?=都?是|\W*$)"),
+)
 
 
 def two_hops(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
@@ -38,18 +45,24 @@ def two_hops(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
     return None
 
 
-def two_entities(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
-    """ "What are the capitals of France and Germany?" """
+def side_by_side(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
+    """ "What are the capitals of France and Germany?", and "the capital and currency of France"."""
+    for each in _halves(inquiry, re.sub(r"分别|,? respectively", "", question), verdict):
+        verdicts = [inquiry.decide(asked) for asked in each]
+        if all(found.option and not found.option.unexplained for found in verdicts):
+            first, second = (answer_directly(inquiry, *pair) for pair in zip(each, verdicts, strict=True))
+            if "answered" in (first.outcome, second.outcome) and first.parts != second.parts:
+                return Plan("answered", first.parts + second.parts, second.about + first.about, second.references)
+    return None
+
+
+def _halves(inquiry: Inquiry, question: str, verdict: Verdict) -> Iterator[list[str]]:
     names = apart([mention for mention in verdict.selection.named if is_name(inquiry.view, mention)])
     for first, second in pairwise(names):
         if re.fullmatch(r" and (?:of |the )*|[和与及、]", question[first.end : second.start]):
-            rest = re.sub(r"分别|,? respectively", "", question[second.end :])
-            each = [question[: first.start] + question[n.start : n.end] + rest for n in (first, second)]
-            verdicts = [inquiry.decide(asked) for asked in each]
-            if all(
-                found.option and found.option.reading.mention and not found.option.unexplained for found in verdicts
-            ):
-                plans = [answer_directly(inquiry, *pair) for pair in zip(each, verdicts, strict=True)]
-                if any(plan.outcome == "answered" for plan in plans):
-                    return Plan("answered", plans[0].parts + plans[1].parts, plans[1].about + plans[0].about)
-    return None
+            yield [
+                question[: first.start] + question[n.start : n.end] + question[second.end :] for n in (first, second)
+            ]
+    for pattern in _TWO_PROPERTIES:
+        if (both := pattern.search(question)) and not any(name.start < both.end(1) < name.end for name in names):
+            yield [question[: both.start()] + half + question[both.end() :] for half in both.groups()]

@@ -8,12 +8,12 @@ from engine.answer.plan.confirm import confirm
 from engine.answer.plan.direct import answer_directly
 from engine.answer.plan.followup import completed, tell_more
 from engine.answer.plan.inquiry import Inquiry
-from engine.answer.plan.multistep import two_entities, two_hops
+from engine.answer.plan.multistep import side_by_side, two_hops
 from engine.answer.plan.parts import Plan
 from engine.answer.select.verdict import Verdict
 
 TRACED_OPTIONS = 5
-_SPECIAL_WAYS = (tell_more, compare, confirm, two_entities, two_hops)
+_SPECIAL_WAYS = (tell_more, compare, confirm, side_by_side, two_hops)
 
 
 def plan_reply(inquiry: Inquiry, question: str) -> Plan:

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from engine.answer.language.grammar import COPULAS, PREPOSITIONS, content, root, word_set
-from engine.answer.language.meaning import Meaning
+from engine.answer.language.grammar import COPULAS, PREPOSITIONS, root, word_set
+from engine.answer.language.meaning import Meaning, roots
 from kb.text import HAN, folded_words
 
 SUBJECT, VALUE = "S", "V"
@@ -29,7 +29,7 @@ def _english_owner(words: list[str], first: int, second: int, label: list[str], 
     between, last = words[first + 1 : second], label[-1]
     if "by" in between:
         return second if meaning.topic and meaning.topic.doer else first
-    noun = {root(word) for word in content(label)} | meaning.sayable
+    noun = roots([" ".join(label), *(meaning.topic.names if meaning.topic else meaning.names)])
     if last not in PREPOSITIONS or last == "of":
         for end in (first, second):
             if _possesses(words, end, noun):
@@ -39,7 +39,7 @@ def _english_owner(words: list[str], first: int, second: int, label: list[str], 
     return second if acts and not (COPULAS | _HAVING).intersection(between) else first
 
 
-def _possesses(words: list[str], end: int, noun: frozenset[str] | set[str]) -> bool:
+def _possesses(words: list[str], end: int, noun: frozenset[str]) -> bool:
     """As in "the capital of E" and "E's capital", but not "has a capital of E"."""
     if words[end + 1 : end + 2] == ["s"]:
         return True
