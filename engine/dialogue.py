@@ -1,11 +1,14 @@
 """What goes into the engine and what comes out. All of it is plain data, and importing it loads no model."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from pydantic import BaseModel
 
 from kb.text import HAN, words
+
+if TYPE_CHECKING:
+    from engine.quiz.messages import Posed, QuizRequest
 
 Language = Literal["en", "zh"]
 Outcome = Literal["answered", "declined", "clarify", "chat"]
@@ -24,6 +27,7 @@ class Question(BaseModel, frozen=True):
     text: str
     history: tuple[Exchange, ...] = ()
     language: Language = "en"
+    decoding: str | None = None  # in place of the engine's own
 
 
 class Evidence(BaseModel, frozen=True):
@@ -65,7 +69,11 @@ class Reply(BaseModel, frozen=True):
 
 
 class Answerer(Protocol):
-    async def answer(self, question: Question) -> Reply: ...
+    async def answer(self, question: Question, on_text: Callable[[str], None] | None = None) -> Reply:
+        """`on_text` gets the checked sentences so far, on the event loop, while more are to come."""
+
+    async def pose(self, request: "QuizRequest") -> "Posed":
+        """The next question of a quiz."""
 
 
 def exchanges(turns: Sequence[str]) -> tuple[Exchange, ...]:

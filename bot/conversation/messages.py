@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from bot.store.conversations import Place, Turn
 from bot.store.people import Sender
+from engine.dialogue import Choice
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,29 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Poll:
+    """A question with choices. Picking one sends its message, as the person who picked it."""
+
+    options: tuple[Choice, ...]
+    correct: int
+    seconds: int | None = None  # for which it is open
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
 class Response:
-    text: str
+    text: str  # nothing is said if it is empty
     turn: Turn | None = None  # where the engine was asked
+    buttons: tuple[Choice, ...] = ()  # pressing one sends its message, as the person who pressed it
+    poll: Poll | None = None  # the text is its question
+    document: Document | None = None  # the text is its caption
+    wants_reply: bool = False  # in a group, opens a reply to this message; it can have no buttons there
+    then: "Response | None" = None  # a further message
 
 
 @dataclass(frozen=True)
@@ -35,5 +56,7 @@ class FrontEnd:
     invitation_link: Callable[[str], str] | None = None
     # Held while the engine works.
     waiting: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
+    # Gets the checked sentences of a long reply, while more are to come.
+    on_text: Callable[[str], None] | None = None
     # Runs inside the turn's transaction: what it writes is committed with the turn, or not at all.
     deliver: Callable[[Connection, Response], None] | None = None

@@ -22,7 +22,7 @@ from sqlalchemy import (
 metadata = MetaData()
 
 # SQLite numbers only INTEGER keys, which have 64 bits there.
-_ID = BigInteger().with_variant(Integer, "sqlite")
+ID = BigInteger().with_variant(Integer, "sqlite")
 
 
 def now() -> datetime:
@@ -30,19 +30,19 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def _numbered(name: str, *items: Column[Any] | Index) -> Table:
+def numbered(name: str, *items: Column[Any] | Index) -> Table:
     """Ids are never reused: they order rows, and old buttons still carry them."""
     return Table(
         name,
         metadata,
-        Column("id", _ID, primary_key=True),
+        Column("id", ID, primary_key=True),
         Column("created_at", DateTime, nullable=False, default=now),
         *items,
         sqlite_autoincrement=True,
     )
 
 
-people = _numbered(
+people = numbered(
     "person",
     Column("account", Text, nullable=False, unique=True),
     Column("name", Text, nullable=False),
@@ -50,25 +50,25 @@ people = _numbered(
     Column("language", Text),  # of their last question
     Column("informed", Boolean, nullable=False, default=False),  # that conversations are logged
 )
-admitted_groups = _numbered("admitted_group", Column("chat", Text, nullable=False, unique=True))
-invitations = _numbered(
+admitted_groups = numbered("admitted_group", Column("chat", Text, nullable=False, unique=True))
+invitations = numbered(
     "invitation",
     Column("digest", Text, nullable=False, unique=True),
     Column("role", Text, nullable=False),
     Column("expires_at", DateTime, nullable=False),
 )
 
-conversations = _numbered(
+conversations = numbered(
     "conversation",
     Column("chat", Text, nullable=False),
     Column("topic", BigInteger, nullable=False),
     Column("ended_at", DateTime),
     Index("conversation_by_place", "chat", "topic", "id"),
 )
-turns = _numbered(
+turns = numbered(
     "turn",
-    Column("conversation_id", _ID, ForeignKey("conversation.id"), nullable=False),
-    Column("person_id", _ID, ForeignKey("person.id"), nullable=False),
+    Column("conversation_id", ID, ForeignKey("conversation.id"), nullable=False),
+    Column("person_id", ID, ForeignKey("person.id"), nullable=False),
     Column("language", Text, nullable=False),
     Column("question", Text, nullable=False),
     # The rest are the fields of `engine.dialogue.Reply`.
@@ -81,15 +81,15 @@ turns = _numbered(
     Index("turn_by_conversation", "conversation_id", "id"),
     Index("turn_by_person", "person_id"),
 )
-ratings = _numbered(
+ratings = numbered(
     "rating",
-    Column("turn_id", _ID, ForeignKey("turn.id"), nullable=False),
-    Column("person_id", _ID, ForeignKey("person.id"), nullable=False),
+    Column("turn_id", ID, ForeignKey("turn.id"), nullable=False),
+    Column("person_id", ID, ForeignKey("person.id"), nullable=False),
     Column("value", SmallInteger, nullable=False),  # 1 or -1
     Index("rating_by_turn", "turn_id", "person_id", unique=True),
 )
 
-inbox = _numbered(
+inbox = numbered(
     "inbox",
     Column("update_id", BigInteger, nullable=False, unique=True),
     Column("fingerprint", Text),  # the same for an edit that changed nothing
@@ -99,7 +99,7 @@ inbox = _numbered(
     Index("inbox_by_lane", "lane", "id"),
     Index("inbox_by_fingerprint", "fingerprint"),
 )
-outbox = _numbered(
+outbox = numbered(
     "outbox",
     Column("chat_id", BigInteger, nullable=False),
     Column("reply_to", BigInteger),

@@ -1,5 +1,8 @@
 """One turn of the engine: plan from the knowledge, then word and check."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
 from typing import Any
 
 from engine.answer.language.meaning import Meanings
@@ -28,12 +31,21 @@ class Planning:
     def __init__(self, database: Database, encoder: Encoder) -> None:
         self._database = database
         self._encoder = encoder
+        self._lock = RLock()
         with reading(database) as knowledge:
             self._learn(knowledge)
 
     def _learn(self, knowledge: Knowledge) -> None:
         self._meanings = Meanings(self._encoder, list(knowledge.entities(knowledge.properties()).values()))
         self._version = knowledge.version
+
+    @contextmanager
+    def view(self) -> Iterator[View]:
+        """One thread has it at a time, so leave it before the model writes."""
+        with self._lock, reading(self._database) as knowledge:
+            if knowledge.version != self._version:
+                self._learn(knowledge)
+            yield View(knowledge, self._meanings)
 
     def plans(self, question: Question) -> list[Plan]:
         """One for each question in the message."""
@@ -42,10 +54,7 @@ class Planning:
             return [Plan("chat", [phrases.small_talk[kind]])]
         message, history = parse(question.text), list(question.history[-MAX_HISTORY:])
         plans: list[Plan] = []
-        with reading(self._database) as knowledge:
-            if knowledge.version != self._version:
-                self._learn(knowledge)
-            view = View(knowledge, self._meanings)
+        with self.view() as view:
             for asked in [text for text in message.questions if not small_talk(text)] or message.questions:
                 plan = plan_reply(
                     Inquiry(view, Stating(view, phrases), history, "" if plans else message.stated), asked
@@ -56,7 +65,9 @@ class Planning:
         return plans
 
 
-def worded(model: ChatModel, decoding: Decoding, question: Question, plans: list[Plan]) -> Reply:
+def worded(
+    model: ChatModel, decoding: Decoding, question: Question, plans: list[Plan], on_text: Callable[[str], None]
+) -> Reply:
     phrases = PHRASES[question.language]
     texts: list[str] = []
     attempts: list[dict[str, Any]] = []
@@ -64,6 +75,8 @@ def worded(model: ChatModel, decoding: Decoding, question: Question, plans: list
     for plan in plans:
         for part in plan.parts:
             if isinstance(part, Statement | Quote):
+                if by_model:
+                    on_text(phrases.space.join(texts))
                 said = say(model, decoding, phrases, part, plan.question, question.history)
                 attempts += said.attempts
                 by_model.append(said.by_model)

@@ -1,0 +1,1 @@
+"""Pick a fact, word a question, check it, and grade the answer."""
