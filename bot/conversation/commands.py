@@ -1,14 +1,13 @@
 """The commands. Each runs in one transaction, without the engine, and returns what to say."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from bot.conversation.call import Call, Handler
 from bot.conversation.explanation import explain
-from bot.conversation.messages import FrontEnd, Message
-from bot.conversation.words import WORDS, Words
+from bot.conversation.messages import FrontEnd, Message, Response
 from bot.store import conversations, invitations, people
 from bot.store.people import Role
 
@@ -26,22 +25,13 @@ def parse(text: str) -> Command | None:
     return Command(match[1].lower(), match[3].strip(), match[2]) if match else None
 
 
-def run(connection: Connection, command: Command, message: Message, front_end: FrontEnd) -> str:
-    words = WORDS[people.language(connection, message.sender)]
-    if command.name not in HANDLERS:
-        return words.unknown_command
-    return HANDLERS[command.name](_Call(connection, command.argument, message, front_end, words))
+def run(connection: Connection, command: Command, message: Message, front_end: FrontEnd) -> Response:
+    call = Call(connection, command.argument, message, front_end, people.language(connection, message.sender))
+    said = HANDLERS[command.name](call) if command.name in HANDLERS else call.words.unknown_command
+    return Response(said) if isinstance(said, str) else said
 
 
-class _Call(NamedTuple):
-    connection: Connection
-    argument: str
-    message: Message
-    front_end: FrontEnd
-    words: Words
-
-
-def _start(call: _Call) -> str:
+def _start(call: Call) -> str:
     # A code that was posted in a group is for whoever is quickest, so it is not taken there.
     if call.argument and call.front_end.invitation_link and not call.message.in_group:
         held = people.role(call.connection, call.message.sender)
@@ -53,26 +43,30 @@ def _start(call: _Call) -> str:
     return call.words.bad_invitation if call.argument else call.words.private
 
 
-def _help(call: _Call) -> str:
+def _help(call: Call) -> str:
     menu = "\n".join(f"/{name} — {call.words.commands[name]}" for name in call.front_end.menu)
     return f"{call.words.introduction}\n\n{menu}\n\n{call.words.logged}"
 
 
-def _new(call: _Call) -> str:
+def _new(call: Call) -> str:
     conversations.end(call.connection, call.message.place)
     return call.words.new_conversation
 
 
-def _why(call: _Call) -> str:
+def _why(call: Call) -> str:
     turn = conversations.last_turn(call.connection, call.message.place)
     return explain(turn) if turn else call.words.nothing_to_explain
 
 
-def _ask_nothing(call: _Call) -> str:
+def _ask_nothing(call: Call) -> str:
     return call.words.ask_how
 
 
-def _invite(call: _Call) -> str:
+def _cancel(call: Call) -> str:
+    return call.words.nothing_to_cancel
+
+
+def _invite(call: Call) -> str:
     if not call.front_end.invitation_link or people.role(call.connection, call.message.sender) is not Role.OWNER:
         return call.words.owner_only
     if call.message.in_group:
@@ -82,11 +76,12 @@ def _invite(call: _Call) -> str:
     return call.words.invitation.format(link=link, days=invitations.LIFETIME[Role.MEMBER].days)
 
 
-HANDLERS: dict[str, Callable[[_Call], str]] = {
+HANDLERS: dict[str, Handler] = {
     "start": _start,
     "ask": _ask_nothing,  # with a question after it, /ask goes to the engine
     "why": _why,
     "new": _new,
+    "cancel": _cancel,  # a front end that can stop an answer does so before the message gets here
     "invite": _invite,
     "help": _help,
 }

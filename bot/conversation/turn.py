@@ -63,7 +63,7 @@ def _record(
 
 
 def _obey(connection: Connection, message: Message, front_end: FrontEnd, command: commands.Command) -> Response:
-    return _respond(connection, message, front_end, Response(commands.run(connection, command, message, front_end)))
+    return _respond(connection, message, front_end, commands.run(connection, command, message, front_end))
 
 
 def _refuse_attachment(connection: Connection, message: Message, front_end: FrontEnd) -> Response:

@@ -12,6 +12,7 @@ class Words:
     logged: str
     new_conversation: str
     ask_how: str
+    nothing_to_cancel: str
     unknown_command: str
     text_only: str
     apology: str
@@ -44,6 +45,7 @@ WORDS: dict[Language, Words] = {
             "ask": "Ask a question (for groups)",
             "why": "Show the facts behind my last answer",
             "new": "Start a new conversation",
+            "cancel": "Stop the answer that I am writing",
             "invite": "Let a person or this group in (owner only)",
             "help": "What I can do",
         },
@@ -54,6 +56,7 @@ WORDS: dict[Language, Words] = {
         logged="Conversations with me are logged, and whoever runs this bot can read them.",
         new_conversation="New conversation. What would you like to know?",
         ask_how="What would you like to know? Reply to this message, or put your question after /ask.",
+        nothing_to_cancel="Nothing to cancel.",
         unknown_command="I don't know that command. /help lists the ones I do.",
         text_only="I can only read text. Type your question and I'll look it up.",
         apology="Sorry, something went wrong and I couldn't answer that. Please try again.",
@@ -82,6 +85,7 @@ WORDS: dict[Language, Words] = {
             "ask": "提问（用于群组）",
             "why": "查看上一个回答的依据",
             "new": "开始新的对话",
+            "cancel": "停止正在生成的回答",
             "invite": "邀请他人或本群（仅限所有者）",
             "help": "我能做什么",
         },
@@ -89,6 +93,7 @@ WORDS: dict[Language, Words] = {
         logged="与我的对话会被记录，机器人的运营者可以查看。",
         new_conversation="新的对话开始了。你想了解什么？",
         ask_how="你想了解什么？请回复这条消息，或把问题写在 /ask 后面。",
+        nothing_to_cancel="没有可以取消的内容。",
         unknown_command="我不认识这个命令。发送 /help 查看可用的命令。",
         text_only="我只能读懂文字。请把问题打出来，我来查一查。",
         apology="抱歉，出了点问题，没能回答。请再试一次。",
