@@ -7,7 +7,7 @@ from threading import Event
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from bot.store import inbox, invitations
+from bot.store import inbox, invitations, offers
 from bot.store.schema import now
 from kb.database import Database
 from kb.wikimedia.hosts import Hosts
@@ -38,4 +38,5 @@ def running_jobs(database: Database, wikimedia: Hosts) -> Iterator[None]:
 def prune(database: Database) -> None:
     with database.write() as connection:
         inbox.prune(connection, now())
+        offers.prune(connection, now())
         invitations.prune(connection, now())

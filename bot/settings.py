@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     decoding: Literal["counterfactual", "paper", "plain", "cad", "adacad"] = "counterfactual"
     console_host: str = "127.0.0.1"
     console_port: int = Field(default=8470, ge=0, le=65535)
+    console_url: str | None = None
     contact: str | None = None
     wikidata_api: str = "https://www.wikidata.org/w/api.php"
     wikipedia_api: str = "https://{language}.wikipedia.org/w/api.php"

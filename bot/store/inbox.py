@@ -16,10 +16,12 @@ _WAITING = inbox.c.lane.is_not(None)
 class Item(NamedTuple):
     id: int
     payload: dict[str, Any]
-    attempts: int
+    failures: int
 
 
-def add(connection: Connection, update_id: int, lane: str, payload: dict[str, Any], fingerprint: str | None) -> None:
+def add(
+    connection: Connection, update_id: int | None, lane: str, payload: dict[str, Any], fingerprint: str | None
+) -> None:
     connection.execute(insert(inbox).values(update_id=update_id, lane=lane, payload=payload, fingerprint=fingerprint))
 
 
@@ -42,7 +44,7 @@ def has_waiting(connection: Connection, lane: str) -> bool:
 def attempt_next(connection: Connection, lane: str) -> Item | None:
     """The attempt is counted before it is made, so that even a message that kills the process is given up on."""
     oldest = select(func.min(inbox.c.id)).where(inbox.c.lane == lane).scalar_subquery()
-    counted = update(inbox).where(inbox.c.id == oldest).values(attempts=inbox.c.attempts + 1)
+    counted = update(inbox).where(inbox.c.id == oldest).values(failures=inbox.c.failures + 1)
     row = connection.execute(counted.returning(*inbox.c[Item._fields])).first()
     return Item(*row) if row else None
 

@@ -1,7 +1,7 @@
 """Messages on their way to Telegram. A row is deleted once it is sent."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
@@ -10,12 +10,24 @@ from bot.store.schema import outbox
 Keyboard = Sequence[Sequence[tuple[str, str]]]  # rows of buttons, each a label and the data that it sends back
 
 
+class Quiz(TypedDict):
+    offer: int
+    options: list[str]
+    correct: int
+    seconds: int | None
+
+
 class Outgoing(NamedTuple):
     chat_id: int
     topic: int
-    text: str
+    text: str = ""
     reply_to: int | None = None
+    replaces: int | None = None  # a message that showed part of this one
     keyboard: Keyboard = ()
+    wants_reply: bool = False
+    poll: Quiz | None = None
+    file_name: str | None = None
+    file: bytes | None = None
 
 
 def add(connection: Connection, message: Outgoing) -> None:

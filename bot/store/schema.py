@@ -13,6 +13,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     Table,
@@ -91,20 +92,39 @@ ratings = numbered(
 
 inbox = numbered(
     "inbox",
-    Column("update_id", BigInteger, nullable=False, unique=True),
+    Column("update_id", BigInteger, unique=True),  # null for what a job queued
     Column("fingerprint", Text),  # the same for an edit that changed nothing
-    Column("lane", Text),  # the conversation that it waits in; erased with the payload once handled
+    Column("lane", Text),  # the conversation that it waits in; erased with the account and payload once handled
+    Column("account", Text),
     Column("payload", JSON(none_as_null=True)),
-    Column("attempts", Integer, nullable=False, default=0),
+    Column("flooding", Boolean, nullable=False, default=False),  # others in its lane go first
+    Column("claimed_by", Integer),  # the process that is handling it
+    Column("failures", Integer, nullable=False, default=0),
+    Column("crashes", Integer, nullable=False, default=0),  # of a process that was handling it
+    Column("preview", BigInteger),  # the message that shows its reply so far
     Index("inbox_by_lane", "lane", "id"),
     Index("inbox_by_fingerprint", "fingerprint"),
 )
 outbox = numbered(
     "outbox",
     Column("chat_id", BigInteger, nullable=False),
-    Column("reply_to", BigInteger),
     Column("topic", BigInteger, nullable=False),
     Column("text", Text, nullable=False),
+    Column("reply_to", BigInteger),
+    Column("replaces", BigInteger),
     Column("keyboard", JSON, nullable=False),
+    Column("wants_reply", Boolean, nullable=False),
+    Column("poll", JSON(none_as_null=True)),
+    Column("file_name", Text),
+    Column("file", LargeBinary),
+    Column("claimed_by", Integer),  # the process that is sending it
     Index("outbox_by_chat", "chat_id", "id"),
+)
+offers = numbered(
+    "offer",
+    Column("chat_id", BigInteger, nullable=False),
+    Column("topic", BigInteger, nullable=False),
+    Column("messages", JSON, nullable=False),
+    Column("poll_id", Text),
+    Index("offer_by_poll", "poll_id"),
 )

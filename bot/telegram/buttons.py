@@ -1,4 +1,4 @@
-"""The buttons under a reply, and what pressing one does."""
+"""What pressing a button does."""
 
 import re
 from typing import NamedTuple
@@ -6,14 +6,16 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bot.conversation.explanation import explain
+from bot.conversation.messages import Response
 from bot.conversation.words import WORDS
-from bot.store import conversations, people
-from bot.store.conversations import Turn
-from bot.store.outbox import Keyboard, Outgoing
-from bot.telegram.courier import enqueue
+from bot.store import conversations, offers, people
+from bot.store.offers import Offer
+from bot.store.outbox import Outgoing
+from bot.store.people import Sender
 from bot.telegram.events import Pressed, Said, address
+from bot.telegram.rendering import enqueue
 
-_DATA = re.compile(r"(why|up|down|choice(\d{1,3})):(\d{1,18})", re.ASCII)
+_DATA = re.compile(r"(why|up|down|(choice|say)(\d{1,3})):(\d{1,18})", re.ASCII)
 
 
 class Effect(NamedTuple):
@@ -21,25 +23,32 @@ class Effect(NamedTuple):
     said: Said | None = None  # a choice is the same as sending its message
 
 
-def keyboard(turn: Turn | None) -> Keyboard:
-    if turn is None or turn.reply.outcome == "chat":
-        return ()
-    if turn.reply.choices:
-        return [[(choice.label, f"choice{index}:{turn.id}")] for index, choice in enumerate(turn.reply.choices)]
-    return [[(WORDS[turn.language].why, f"why:{turn.id}"), ("👍", f"up:{turn.id}"), ("👎", f"down:{turn.id}")]]
-
-
 def press(connection: Connection, pressed: Pressed) -> Effect:
     """The data is whatever a client chose to send, not necessarily a button's."""
     match = _DATA.fullmatch(pressed.data)
-    turn = conversations.turn_in_chat(connection, address(pressed.chat_id), int(match[3])) if match else None
-    if not match or not turn or (match[2] and int(match[2]) >= len(turn.reply.choices)):
-        return Effect(WORDS[people.language(connection, pressed.sender)].stale_button)
-    if match[1] == "why":
-        enqueue(connection, Outgoing(pressed.chat_id, turn.place.topic, explain(turn), reply_to=pressed.message_id))
+    effect = _effect(connection, pressed, match[2] or match[1], int(match[3] or 0), int(match[4])) if match else None
+    return effect or Effect(WORDS[people.language(connection, pressed.sender)].stale_button)
+
+
+def picked(offer: Offer | None, index: int, sender: Sender) -> Said | None:
+    if offer is None or not 0 <= index < len(offer.messages):
+        return None
+    return Said(offer.chat_id, offer.topic, sender, offer.messages[index])
+
+
+def _effect(connection: Connection, pressed: Pressed, action: str, index: int, row_id: int) -> Effect | None:
+    if action == "say":
+        offer = offers.in_chat(connection, pressed.chat_id, row_id)
+    elif not (turn := conversations.turn_in_chat(connection, address(pressed.chat_id), row_id)):
+        return None
+    elif action == "choice":
+        offer = Offer(pressed.chat_id, turn.place.topic, [choice.message for choice in turn.reply.choices])
+    elif action == "why":
+        to = Outgoing(pressed.chat_id, turn.place.topic, reply_to=pressed.message_id)
+        enqueue(connection, to, Response(explain(turn)))
         return Effect()
-    if match[2]:
-        choice = turn.reply.choices[int(match[2])]
-        return Effect(said=Said(pressed.chat_id, turn.place.topic, pressed.sender, choice.message))
-    conversations.rate(connection, turn.id, people.meet(connection, pressed.sender), 1 if match[1] == "up" else -1)
-    return Effect(WORDS[turn.language].rated)
+    else:
+        conversations.rate(connection, turn.id, people.meet(connection, pressed.sender), 1 if action == "up" else -1)
+        return Effect(WORDS[turn.language].rated)
+    said = picked(offer, index, pressed.sender)
+    return Effect(said=said) if said else None

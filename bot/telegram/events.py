@@ -1,5 +1,6 @@
 """What the bot keeps of an update. The rest, such as the message that was replied to, is never stored."""
 
+from pydantic import TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from bot.store.conversations import Place
@@ -11,6 +12,11 @@ def address(telegram_id: int) -> str:
     return f"telegram:{telegram_id}"
 
 
+def telegram_id(name: str) -> int | None:
+    front_end, _, number = name.partition(":")
+    return int(number) if front_end == "telegram" else None
+
+
 @dataclass(frozen=True)
 class Said:
     chat_id: int
@@ -20,6 +26,7 @@ class Said:
     reply_to: int | None = None  # the message that the response should quote
     fingerprint: str | None = None
     may_repeat: bool = False  # an edit, or one photo of an album: dropped if its fingerprint is known
+    injected: bool = False  # by a job, so its sender needs no admission
 
     @property
     def place(self) -> Place:
@@ -44,6 +51,13 @@ class Pressed:
 
 
 @dataclass(frozen=True)
+class Voted:
+    poll_id: str
+    sender: Sender
+    option: int
+
+
+@dataclass(frozen=True)
 class Upgraded:
     """A group became a supergroup, which has another id."""
 
@@ -51,4 +65,6 @@ class Upgraded:
     new_chat_id: int
 
 
-Event = Said | Pressed | Upgraded
+Event = Said | Pressed | Voted | Upgraded
+
+PAYLOAD = TypeAdapter(Said)

@@ -2,18 +2,15 @@
 
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
 from bot.conversation import commands
 from bot.conversation.words import WORDS
-from bot.store import inbox, people
+from bot.store import inbox, offers, people
 from bot.store.people import Sender
 from bot.telegram import buttons
-from bot.telegram.events import Event, Pressed, Said, Upgraded, address
+from bot.telegram.events import PAYLOAD, Event, Pressed, Said, Upgraded, Voted, address
 from bot.telegram.groups import follow_upgrade
-
-PAYLOAD = TypeAdapter(Said)
 
 
 class Receipt(NamedTuple):
@@ -36,6 +33,10 @@ class Intake:
                 return self._queue(connection, update_id, event)
             case Pressed():
                 return self._press(connection, update_id, event)
+            case Voted():
+                offer = offers.of_poll(connection, event.poll_id)
+                said = buttons.picked(offer, event.option, event.sender)
+                return self._queue(connection, update_id, said) if said else Receipt()
             case Upgraded():
                 follow_upgrade(connection, event)
                 return Receipt()

@@ -9,12 +9,16 @@ from telegram import Bot
 from telegram.constants import ChatAction
 from telegram.error import TelegramError
 
+from bot.conversation.commands import HANDLERS
 from bot.conversation.words import WORDS
 
 logger = logging.getLogger(__name__)
 
-MENU = ("ask", "why", "new", "invite", "help")
 TYPING_SECONDS = 4.5  # Telegram shows it for five
+
+
+def menu() -> tuple[str, ...]:
+    return tuple(name for name in HANDLERS if name != "start")
 
 
 async def publish_menu(bot: Bot) -> None:
@@ -22,7 +26,7 @@ async def publish_menu(bot: Bot) -> None:
         for language, words in WORDS.items():
             # English is the menu for every language that has none of its own.
             code = None if language == "en" else language
-            await bot.set_my_commands([(name, words.commands[name]) for name in MENU], language_code=code)
+            await bot.set_my_commands([(name, words.commands[name]) for name in menu()], language_code=code)
     except TelegramError as error:
         logger.warning("Couldn't set the command menu (%s).", error)
 

@@ -1,11 +1,12 @@
 """Joins the parts of the Telegram front end, and starts and stops them in order."""
 
 import asyncio
+from contextlib import suppress
 
 from telegram import Bot, Update
 
 from bot.store import inbox, outbox
-from bot.store.transactions import read, write
+from bot.store.transactions import UNAVAILABLE, read, write
 from bot.telegram.courier import Courier
 from bot.telegram.events import Pressed
 from bot.telegram.intake import Intake
@@ -37,18 +38,25 @@ class TelegramService:
 
     async def run(self) -> None:
         """Until it is cancelled. It begins with whatever the last run left unfinished."""
+        sweeping = asyncio.create_task(self._sweep())
         try:
-            for chat_id in await read(self._database, outbox.backlog):
-                self._sending.wake(chat_id)
-            for lane in await read(self._database, inbox.backlog):
-                self._answering.wake(lane)
             await publish_menu(self._bot)
             await self._poller.run()
         finally:
+            sweeping.cancel()
             await self._answering.close(GRACE_SECONDS)
             await self._sending.close(GRACE_SECONDS)
             for toast in self._toasts:
                 toast.cancel()
+
+    async def _sweep(self) -> None:
+        while True:
+            with suppress(*UNAVAILABLE):
+                for chat_id in await read(self._database, outbox.backlog):
+                    self._sending.wake(chat_id)
+                for lane in await read(self._database, inbox.backlog):
+                    self._answering.wake(lane)
+            await asyncio.sleep(0.5)
 
     async def _take(self, update: Update) -> None:
         event = event_of(update, self._bot.bot)

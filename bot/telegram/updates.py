@@ -10,15 +10,18 @@ from bot.conversation import commands
 from bot.store import inbox
 from bot.store.people import Sender
 from bot.store.text import storable
-from bot.telegram.events import Event, Pressed, Said, Upgraded, address
+from bot.telegram.events import Event, Pressed, Said, Upgraded, Voted, address
 
-KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
+KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.POLL_ANSWER)
 
 
 def event_of(update: Update, me: User) -> Event | None:
     if (query := update.callback_query) and query.message:
         sender = _sender(query.from_user)
         return Pressed(query.id, query.message.chat.id, query.message.message_id, sender, query.data or "")
+    # A vote with no option takes one back.
+    if (vote := update.poll_answer) and vote.option_ids and vote.user:
+        return Voted(vote.poll_id, _sender(vote.user, vote.voter_chat), vote.option_ids[0])
     if message := update.message:
         if message.migrate_to_chat_id:
             return Upgraded(message.chat_id, message.migrate_to_chat_id)

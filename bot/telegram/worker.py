@@ -16,12 +16,11 @@ from bot.conversation.words import WORDS
 from bot.store import inbox, people
 from bot.store.outbox import Outgoing
 from bot.store.transactions import read, write
-from bot.telegram.buttons import keyboard
 from bot.telegram.client import start_link
-from bot.telegram.courier import enqueue
-from bot.telegram.events import Said
-from bot.telegram.intake import PAYLOAD, Intake, asks_to_join
-from bot.telegram.presence import MENU, typing
+from bot.telegram.events import PAYLOAD, Said
+from bot.telegram.intake import Intake, asks_to_join
+from bot.telegram.presence import menu, typing
+from bot.telegram.rendering import enqueue
 from engine.dialogue import Answerer
 from kb.database import Database
 
@@ -49,15 +48,15 @@ class Worker:
         if item is None:
             return False
         said = PAYLOAD.validate_python(item.payload)
-        admitted = await read(self._database, self._intake.admits, said.sender, said.chat_id)
+        admitted = said.injected or await read(self._database, self._intake.admits, said.sender, said.chat_id)
         if not admitted and not asks_to_join(said):
             await write(self._database, inbox.finish, item.id)
-        elif item.attempts > MAX_ATTEMPTS:
+        elif item.failures > MAX_ATTEMPTS:
             await write(self._database, _apologise, item.id, said)
             logger.error("Gave up on a message after %d attempts, and apologised.", MAX_ATTEMPTS)
         else:
             front_end = FrontEnd(
-                menu=MENU,
+                menu=menu(),
                 invitation_link=partial(start_link, self._bot.username),
                 waiting=partial(self._waiting_for_engine, said),
                 deliver=lambda connection, response: _deliver(connection, item.id, said, response),
@@ -76,7 +75,7 @@ class Worker:
 
 
 def _deliver(connection: Connection, item_id: int, said: Said, response: Response) -> None:
-    enqueue(connection, Outgoing(said.chat_id, said.topic, response.text, said.reply_to, keyboard(response.turn)))
+    enqueue(connection, Outgoing(said.chat_id, said.topic, reply_to=said.reply_to), response)
     inbox.finish(connection, item_id)
 
 

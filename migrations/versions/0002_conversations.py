@@ -64,17 +64,26 @@ def upgrade() -> None:
     )
     _create(
         "inbox",
-        {"update_id": sa.BigInteger, "attempts": sa.Integer},
-        sa.Column("fingerprint", sa.Text),
-        sa.Column("lane", sa.Text),
+        {"flooding": sa.Boolean, "failures": sa.Integer, "crashes": sa.Integer},
+        *(sa.Column(name, sa.BigInteger) for name in ("update_id", "preview")),
+        *(sa.Column(name, sa.Text) for name in ("fingerprint", "lane", "account")),
         sa.Column("payload", sa.JSON),
+        sa.Column("claimed_by", sa.Integer),
         sa.UniqueConstraint("update_id"),
         sa.Index("inbox_by_lane", "lane", "id"),
         sa.Index("inbox_by_fingerprint", "fingerprint"),
     )
+    in_chat = {"chat_id": sa.BigInteger, "topic": sa.BigInteger}
     _create(
         "outbox",
-        {"chat_id": sa.BigInteger, "topic": sa.BigInteger, "text": sa.Text, "keyboard": sa.JSON},
-        sa.Column("reply_to", sa.BigInteger),
+        {**in_chat, "text": sa.Text, "keyboard": sa.JSON, "wants_reply": sa.Boolean},
+        *(sa.Column(name, sa.BigInteger) for name in ("reply_to", "replaces")),
+        sa.Column("poll", sa.JSON),
+        sa.Column("file_name", sa.Text),
+        sa.Column("file", sa.LargeBinary),
+        sa.Column("claimed_by", sa.Integer),
         sa.Index("outbox_by_chat", "chat_id", "id"),
+    )
+    _create(
+        "offer", {**in_chat, "messages": sa.JSON}, sa.Column("poll_id", sa.Text), sa.Index("offer_by_poll", "poll_id")
     )

@@ -45,7 +45,7 @@ class ScriptedEngine:
     def last_history(self):
         return [exchange.question for exchange in self.questions[-1].history]
 
-    async def answer(self, question):
+    async def answer(self, question, on_text=None):
         self.questions.append(question)
         if question.text.startswith("Slow"):
             await self.release.wait()

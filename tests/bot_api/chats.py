@@ -34,7 +34,7 @@ class Chatter:
 
     @property
     def heard(self) -> list[str]:
-        return [message["text"] for message in self.chat.from_bot]
+        return [m["poll"]["question"] if "poll" in m else m.get("text") or m["caption"] for m in self.chat.from_bot]
 
     def say(self, text: str, **content: Any) -> JsonObject:
         if command := re.match(r"/[\w@]+", text, re.ASCII):
@@ -54,6 +54,13 @@ class Chatter:
         self.say(text, **content)
         await eventually(lambda: len(self.chat.from_bot) > before, patience)
         return self.chat.from_bot[before]
+
+    def vote(self, message: JsonObject, label: str) -> None:
+        poll = message["poll"]
+        index = [option["text"] for option in poll["options"]].index(label)
+        if not poll["is_anonymous"]:
+            picked = {"option_ids": [index], "option_persistent_ids": [str(index)]}
+            self.api.push(poll_answer={"poll_id": poll["id"], "user": self.user, **picked})
 
     async def press(self, message: JsonObject, label: str) -> str | None:
         """Returns the toast."""

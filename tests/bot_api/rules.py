@@ -1,9 +1,10 @@
 """The fields and limits of the methods that the bot calls. Unlike Telegram, this also refuses a field it lacks."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, Json, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, Json, ValidationError, model_validator
+from starlette.datastructures import UploadFile
 
 JsonObject = dict[str, Any]
 
@@ -44,6 +45,11 @@ class Keyboard(Fields):
     inline_keyboard: list[list[Button]]
 
 
+class ForceReply(Fields):
+    force_reply: Literal[True]
+    selective: bool = False
+
+
 class ReplyParameters(Fields):
     message_id: int
     allow_sending_without_reply: bool = False
@@ -70,11 +76,82 @@ class ToChat(Fields):
     message_thread_id: int | None = None
 
 
-class SendMessage(ToChat):
-    text: Annotated[str, AfterValidator(_message_text)]
+class Sending(ToChat):
     reply_parameters: Json[ReplyParameters] | None = None
+    reply_markup: Json[Keyboard | ForceReply] | None = None
+
+
+class SendMessage(Sending):
+    text: Annotated[str, AfterValidator(_message_text)]
+    link_preview_options: Json[LinkPreviewOptions] | None = None
+
+
+class PollOption(Fields):
+    text: str = Field(min_length=1, max_length=100)
+
+
+class SendPoll(Sending):
+    question: str = Field(min_length=1, max_length=300)
+    options: Json[Annotated[list[PollOption], Field(min_length=1, max_length=12)]]
+    type: Literal["quiz"]
+    is_anonymous: bool = True
+    correct_option_ids: Json[list[int]]
+    open_period: int | None = Field(default=None, ge=5, le=2_628_000)
+
+    @model_validator(mode="after")
+    def _has_its_answer(self) -> Self:
+        if not self.correct_option_ids or not set(self.correct_option_ids) <= set(range(len(self.options))):
+            raise ApiError(400, "Bad Request: wrong correct option ID specified")
+        return self
+
+
+class SendDocument(Sending, arbitrary_types_allowed=True):
+    document: UploadFile
+    caption: str = Field(default="", max_length=1024)
+
+
+class SendMessageDraft(ToChat):
+    chat_id: int = Field(gt=0)
+    draft_id: int = Field(gt=0)
+    text: str = Field(default="", max_length=4096)
+
+
+class EditMessageText(Fields):
+    chat_id: int
+    message_id: int
+    text: Annotated[str, AfterValidator(_message_text)]
     reply_markup: Json[Keyboard] | None = None
     link_preview_options: Json[LinkPreviewOptions] | None = None
+
+
+class GetFile(Fields):
+    file_id: str
+
+
+class SetWebhook(Fields):
+    url: str
+    secret_token: str = Field(pattern=r"^[A-Za-z0-9_-]{1,256}$")
+    allowed_updates: Json[list[str]]
+
+
+class TextContent(Fields):
+    message_text: Annotated[str, AfterValidator(_message_text)]
+    link_preview_options: LinkPreviewOptions | None = None
+
+
+class Article(Fields):
+    type: Literal["article"]
+    id: str = Field(min_length=1, max_length=64)
+    title: str = Field(min_length=1)
+    description: str = ""
+    input_message_content: TextContent
+
+
+class AnswerInlineQuery(Fields):
+    inline_query_id: str
+    results: Json[Annotated[list[Article], Field(max_length=50)]]
+    cache_time: int = 300
+    is_personal: bool = False
 
 
 class SendChatAction(ToChat):

@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Self
+from uuid import uuid4
 
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
@@ -53,6 +54,7 @@ class BotApi:
         self.unacknowledged: list[JsonObject] = []
         self.update_ids = count(1000)
         self.toasts: dict[str, str | None] = {}  # by callback query; None until it is answered
+        self.files: dict[str, bytes] = {}
         self.menus: dict[str, dict[str, str]] = {}
         self.faults: dict[str, list[ApiError | None]] = defaultdict(list)  # for a method's next calls; None passes
         self.violations: list[JsonObject] = []  # requests that broke the specification
@@ -64,6 +66,8 @@ class BotApi:
             "deleteWebhook": (rules.Fields, self._delete_webhook),
             "getUpdates": (rules.GetUpdates, self._get_updates),
             "sendMessage": (rules.SendMessage, self._send_message),
+            "sendPoll": (rules.SendPoll, self._send_poll),
+            "sendDocument": (rules.SendDocument, self._send_document),
             "sendChatAction": (rules.SendChatAction, self._send_chat_action),
             "answerCallbackQuery": (rules.AnswerCallbackQuery, self._answer_callback_query),
             "setMyCommands": (rules.SetMyCommands, self._set_my_commands),
@@ -92,6 +96,11 @@ class BotApi:
             self.unacknowledged.append(update)
             self._poll_ended.set()
         return update
+
+    def upload(self, content: bytes) -> JsonObject:
+        file_id = uuid4().hex
+        self.files[file_id] = content
+        return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(content)}
 
     async def _handle(self, request: Request) -> Response:
         try:
@@ -140,8 +149,23 @@ class BotApi:
         return self.unacknowledged[: request.limit]
 
     async def _send_message(self, request: rules.SendMessage) -> JsonObject:
+        return self._post(request, text=request.text)
+
+    async def _send_poll(self, request: rules.SendPoll) -> JsonObject:
+        options = [{"persistent_id": str(n), "text": o.text, "voter_count": 0} for n, o in enumerate(request.options)]
+        poll = {
+            **request.model_dump(include={"question", "type", "is_anonymous", "correct_option_ids", "open_period"}),
+            **dict.fromkeys(("is_closed", "allows_multiple_answers", "allows_revoting", "members_only"), False),
+        }
+        return self._post(request, poll=poll | {"id": uuid4().hex, "options": options, "total_voter_count": 0})
+
+    async def _send_document(self, request: rules.SendDocument) -> JsonObject:
+        file = self.upload(await request.document.read()) | {"file_name": request.document.filename}
+        await request.document.close()
+        return self._post(request, document=file, caption=request.caption)
+
+    def _post(self, request: rules.Sending, **content: Any) -> JsonObject:
         chat = self._chat(request)
-        content: JsonObject = {"text": request.text}
         if request.reply_markup:
             content["reply_markup"] = request.reply_markup.model_dump()
         if reply := request.reply_parameters:
@@ -150,7 +174,9 @@ class BotApi:
             elif not reply.allow_sending_without_reply:
                 raise ApiError(400, "Bad Request: message to be replied not found")
         chat.from_bot.append(chat.post(BOT, request.message_thread_id, **content))
-        return chat.from_bot[-1]
+        # Telegram reports only an inline keyboard.
+        is_reported = not isinstance(request.reply_markup, rules.ForceReply)
+        return {name: value for name, value in chat.from_bot[-1].items() if is_reported or name != "reply_markup"}
 
     async def _send_chat_action(self, request: rules.SendChatAction) -> bool:
         self._chat(request).typing_in.append(request.message_thread_id)
