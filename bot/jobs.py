@@ -7,6 +7,7 @@ from threading import Event
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from bot.quiz import jobs as quiz_jobs
 from bot.store import inbox, invitations, offers
 from bot.store.schema import now
 from kb.database import Database
@@ -27,6 +28,7 @@ def running_jobs(database: Database, wikimedia: Hosts) -> Iterator[None]:
         hours=1,
         next_run_time=datetime.now(UTC),
     )
+    quiz_jobs.schedule(scheduler, database)
     scheduler.start()
     try:
         yield

@@ -3,16 +3,15 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
-import bot.store.schema
-import kb.schema
 import migrations
+from bot.tables import METADATA
 from kb.errors import UserError
 
 
 def test_migrations_build_the_schema_that_the_code_uses(database):
     with database.read() as connection:
         context = MigrationContext.configure(connection)
-        assert compare_metadata(context, [kb.schema.metadata, bot.store.schema.metadata]) == []
+        assert compare_metadata(context, list(METADATA)) == []
 
 
 def test_a_newer_database_is_refused(database):

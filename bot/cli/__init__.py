@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, chat, knowledge, logs, run
+from bot.cli import ask, chat, knowledge, logs, quiz, run
 from bot.settings import load_settings
 from kb.errors import UserError
 
@@ -14,6 +14,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(run.run)
 app.command()(chat.chat)
 app.command()(ask.ask)
+app.command()(quiz.quiz)
 app.command()(run.owner_link)
 app.add_typer(knowledge.app, name="kb")
 app.add_typer(logs.app, name="logs")
