@@ -17,7 +17,7 @@ def issue(connection: Connection, role: Role) -> str:
     if role is Role.OWNER:
         connection.execute(delete(invitations).where(invitations.c.role == role))
     code = secrets.token_hex(16)
-    connection.execute(insert(invitations).values(digest=_digest(code), role=role, expires_at=now() + LIFETIME[role]))
+    connection.execute(insert(invitations).values(digest=digest(code), role=role, expires_at=now() + LIFETIME[role]))
     return code
 
 
@@ -26,7 +26,7 @@ def redeem(connection: Connection, code: str, held: Role) -> Role | None:
     better = {Role.GUEST: [Role.MEMBER, Role.OWNER], Role.MEMBER: [Role.OWNER], Role.OWNER: [Role.OWNER]}[held]
     granted = connection.scalar(
         delete(invitations)
-        .where(invitations.c.digest == _digest(code), invitations.c.expires_at > now(), invitations.c.role.in_(better))
+        .where(invitations.c.digest == digest(code), invitations.c.expires_at > now(), invitations.c.role.in_(better))
         .returning(invitations.c.role)
     )
     return Role(granted) if granted else None
@@ -36,5 +36,5 @@ def prune(connection: Connection, at: datetime) -> None:
     connection.execute(delete(invitations).where(invitations.c.expires_at <= at))
 
 
-def _digest(code: str) -> str:
+def digest(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()

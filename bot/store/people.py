@@ -1,12 +1,16 @@
 """Who has talked to the bot, and who may."""
 
+import hashlib
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
 
 from bot.store.schema import admitted_groups, people
+from bot.store.upserts import upsert
 from engine.dialogue import Language
+
+FORGOTTEN = "forgotten:"
 
 
 class Role(StrEnum):
@@ -21,14 +25,30 @@ class Sender(NamedTuple):
     locale: Language = "en"  # of their app, which counts until they have asked something
 
 
+def spellings(account: str) -> tuple[str, str]:
+    """The account, and the hash under which an invitation or a limit outlasts /forget."""
+    return account, FORGOTTEN + hashlib.sha256(account.encode()).hexdigest()
+
+
+def _is(sender: Sender) -> ColumnElement[bool]:
+    return people.c.account.in_(spellings(sender.account))
+
+
 def meet(connection: Connection, sender: Sender, **changes: object) -> int:
     """The sender's id. Their row is made if they are new, and brought up to date if not."""
-    values = {"name": sender.name, **changes}
-    known = update(people).where(people.c.account == sender.account).values(values)
-    new = insert(people).values({"account": sender.account, "role": Role.GUEST, **values})
-    person_id: int = (
-        connection.scalar(known.returning(people.c.id)) or connection.execute(new.returning(people.c.id)).scalar_one()
-    )
+    values = {"account": sender.account, "name": sender.name, **changes}
+    person_id: int | None = connection.scalar(update(people).where(_is(sender)).values(values).returning(people.c.id))
+    if person_id is None:
+        # Another process may meet them at the same moment, in another chat.
+        new = upsert(connection, people).values({"role": Role.GUEST, **values})
+        new = new.on_conflict_do_update(index_elements=["account"], set_=values)
+        return int(connection.execute(new.returning(people.c.id)).scalar_one())
+    return person_id
+
+
+def find(connection: Connection, account: str) -> int | None:
+    """None for someone who was never met, or has been forgotten."""
+    person_id: int | None = connection.scalar(select(people.c.id).where(people.c.account == account))
     return person_id
 
 
@@ -43,7 +63,7 @@ def language(connection: Connection, sender: Sender) -> Language:
 
 
 def role(connection: Connection, sender: Sender) -> Role:
-    return Role(connection.scalar(select(people.c.role).where(people.c.account == sender.account)) or Role.GUEST)
+    return Role(connection.scalar(select(people.c.role).where(_is(sender))) or Role.GUEST)
 
 
 def grant(connection: Connection, sender: Sender, new_role: Role) -> None:
@@ -66,5 +86,8 @@ def is_admitted_group(connection: Connection, chat: str) -> bool:
 
 
 def admit_group(connection: Connection, chat: str) -> None:
-    if not is_admitted_group(connection, chat):
-        connection.execute(insert(admitted_groups).values(chat=chat))
+    connection.execute(upsert(connection, admitted_groups).values(chat=chat).on_conflict_do_nothing())
+
+
+def dismiss_group(connection: Connection, chat: str) -> None:
+    connection.execute(delete(admitted_groups).where(admitted_groups.c.chat == chat))
