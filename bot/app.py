@@ -6,6 +6,7 @@ import signal
 import socket
 from contextlib import closing, suppress
 
+from bot.console.health import health_route
 from bot.console.routes import console
 from bot.console.server import listen, serving
 from bot.installation import load_engine, open_database
@@ -38,7 +39,8 @@ async def serve(settings: Settings, database: Database, answerer: Answerer, list
     async with connect(settings) as bot:
         telegram = TelegramService(bot, database, answerer, open_to_all=settings.access == "open")
         with running_jobs(database, settings.wikimedia):
-            async with serving(console(database, telegram.is_receiving), listener):
+            health = health_route(database, lambda: {"telegram": telegram.is_receiving()})
+            async with serving(console(database, settings, lambda: asyncio.sleep(0, answerer), [health]), listener):
                 host, port = listener.getsockname()[:2]
                 logger.info("@%s is running. Health: http://%s:%d/health. Ctrl-C stops it.", bot.username, host, port)
                 await telegram.run()

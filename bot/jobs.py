@@ -7,6 +7,7 @@ from threading import Event
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from bot.console import jobs as console_jobs
 from bot.quiz import jobs as quiz_jobs
 from bot.store import inbox, invitations, offers
 from bot.store.schema import now
@@ -29,6 +30,7 @@ def running_jobs(database: Database, wikimedia: Hosts) -> Iterator[None]:
         next_run_time=datetime.now(UTC),
     )
     quiz_jobs.schedule(scheduler, database)
+    console_jobs.schedule(scheduler, database)
     scheduler.start()
     try:
         yield

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, chat, knowledge, logs, quiz, run
+from bot.cli import ask, chat, console, knowledge, logs, quiz, run
 from bot.settings import load_settings
 from kb.errors import UserError
 
@@ -15,6 +15,8 @@ app.command()(run.run)
 app.command()(chat.chat)
 app.command()(ask.ask)
 app.command()(quiz.quiz)
+app.command()(console.console)
+app.command()(console.console_link)
 app.command()(run.owner_link)
 app.add_typer(knowledge.app, name="kb")
 app.add_typer(logs.app, name="logs")

@@ -60,7 +60,7 @@ def every(connection: Connection) -> list[Account]:
 
 def address(settings: Settings, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.console_host, settings.console_host)
-    public = str(getattr(settings, "console_url", None) or "").rstrip("/")
+    public = (settings.console_url or "").rstrip("/")
     return public or (f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
 
 

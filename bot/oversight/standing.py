@@ -3,26 +3,25 @@
 from datetime import datetime, time
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, Row, func, select
 
 from bot.oversight import options
 from bot.oversight.options import Option
 from bot.oversight.schema import standings
 from bot.quiz.schema import questions, quizzes
-from bot.store.people import Role, spellings
+from bot.store.people import HAS_ACCOUNT, Role, either_spelling
 from bot.store.schema import now, people, turns
 from bot.store.upserts import upsert
 
 _OF_ACCOUNT = (
     select(people.c.id, people.c.role, *standings.c["blocked", "allowance", "spent", "forgotten_at", "confirm_by"])
     .outerjoin(standings)
-    .where(people.c.account.in_([bindparam("account"), bindparam("forgotten")]))
+    .where(HAS_ACCOUNT)
 )
 
 
 def of(connection: Connection, account: str) -> Row[*tuple[Any, ...]] | None:
-    plain, forgotten = spellings(account)
-    return connection.execute(_OF_ACCOUNT, {"account": plain, "forgotten": forgotten}).first()
+    return connection.execute(_OF_ACCOUNT, either_spelling(account)).first()
 
 
 def change(connection: Connection, person_id: int, **values: object) -> None:

@@ -4,13 +4,21 @@ import hashlib
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from bot.store.schema import admitted_groups, people
 from bot.store.upserts import upsert
 from engine.dialogue import Language
 
 FORGOTTEN = "forgotten:"
+HAS_ACCOUNT = (people.c.account == bindparam("plain")) | (people.c.account == bindparam("hashed"))
+
+# Built once, since every message runs them.
+_MEET = update(people).where(HAS_ACCOUNT).returning(people.c.id)
+_INFORM = update(people).where(people.c.id == bindparam("person"), ~people.c.informed).values(informed=True)
+_LANGUAGE = select(people.c.language).where(people.c.account == bindparam("account"))
+_ROLE = select(people.c.role).where(HAS_ACCOUNT)
+_ADMITTED_GROUP = select(exists().where(admitted_groups.c.chat == bindparam("chat")))
 
 
 class Role(StrEnum):
@@ -25,19 +33,20 @@ class Sender(NamedTuple):
     locale: Language = "en"  # of their app, which counts until they have asked something
 
 
-def spellings(account: str) -> tuple[str, str]:
-    """The account, and the hash under which an invitation or a limit outlasts /forget."""
-    return account, FORGOTTEN + hashlib.sha256(account.encode()).hexdigest()
+def forgotten(account: str) -> str:
+    """The hash under which an invitation or a limit outlasts /forget."""
+    return FORGOTTEN + hashlib.sha256(account.encode()).hexdigest()
 
 
-def _is(sender: Sender) -> ColumnElement[bool]:
-    return people.c.account.in_(spellings(sender.account))
+def either_spelling(account: str) -> dict[str, str]:
+    """The parameters of `HAS_ACCOUNT`."""
+    return {"plain": account, "hashed": forgotten(account)}
 
 
 def meet(connection: Connection, sender: Sender, **changes: object) -> int:
     """The sender's id. Their row is made if they are new, and brought up to date if not."""
     values = {"account": sender.account, "name": sender.name, **changes}
-    person_id: int | None = connection.scalar(update(people).where(_is(sender)).values(values).returning(people.c.id))
+    person_id: int | None = connection.scalar(_MEET, values | either_spelling(sender.account))
     if person_id is None:
         # Another process may meet them at the same moment, in another chat.
         new = upsert(connection, people).values({"role": Role.GUEST, **values})
@@ -54,16 +63,15 @@ def find(connection: Connection, account: str) -> int | None:
 
 def inform(connection: Connection, person_id: int) -> bool:
     """True once for each person: when they are to be told that conversations are logged."""
-    uninformed = update(people).where(people.c.id == person_id, ~people.c.informed)
-    return connection.execute(uninformed.values(informed=True)).rowcount == 1
+    return connection.execute(_INFORM, {"person": person_id}).rowcount == 1
 
 
 def language(connection: Connection, sender: Sender) -> Language:
-    return connection.scalar(select(people.c.language).where(people.c.account == sender.account)) or sender.locale
+    return connection.scalar(_LANGUAGE, {"account": sender.account}) or sender.locale
 
 
 def role(connection: Connection, sender: Sender) -> Role:
-    return Role(connection.scalar(select(people.c.role).where(_is(sender))) or Role.GUEST)
+    return Role(connection.scalar(_ROLE, either_spelling(sender.account)) or Role.GUEST)
 
 
 def grant(connection: Connection, sender: Sender, new_role: Role) -> None:
@@ -82,7 +90,7 @@ def is_admitted(connection: Connection, sender: Sender, chat: str) -> bool:
 
 
 def is_admitted_group(connection: Connection, chat: str) -> bool:
-    return bool(connection.scalar(select(exists().where(admitted_groups.c.chat == chat))))
+    return bool(connection.scalar(_ADMITTED_GROUP, {"chat": chat}))
 
 
 def admit_group(connection: Connection, chat: str) -> None:

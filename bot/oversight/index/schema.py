@@ -1,5 +1,7 @@
 """The `index_` tables. They have a metadata of their own: left empty by a move or a restore, they fill again."""
 
+from typing import Any
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -40,13 +42,15 @@ summaries = Table(
 )
 
 
-def _totals(name: str, *columns: Column[object] | Index) -> Table:
+def _totals(name: str, *columns: Column[Any] | Index) -> Table:
     """Each has a count, `turns`, and a row is dropped when that reaches zero."""
-    return Table(name, derived, *columns, Column("turns", BigInteger, nullable=False), sqlite_with_rowid=False)
+    return Table(name, derived, Column("turns", BigInteger, nullable=False), *columns, sqlite_with_rowid=False)
 
 
 days = _totals("index_day", Column("day", Date, primary_key=True), Column("measure", Text, primary_key=True))
-visits = _totals("index_visit", Column("day", Date, primary_key=True), Column("person_id", BigInteger, primary_key=True))
+visits = _totals(
+    "index_visit", Column("day", Date, primary_key=True), Column("person_id", BigInteger, primary_key=True)
+)
 gaps = _totals(
     "index_gap", Column("gap", BigInteger, primary_key=True, autoincrement=False), Index("index_gap_by_turns", "turns")
 )
