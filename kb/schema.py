@@ -11,6 +11,9 @@ from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, MetaData,
 
 metadata = MetaData()
 
+# By code point, as in SQLite, so that keys with one beginning lie together.
+_ORDERED_TEXT = Text().with_variant(Text(collation="C"), "postgresql")
+
 # The sources that are rebuilt from the tables of corrections and of topics.
 CORRECTIONS = "corrections"
 WIKIMEDIA = "wikimedia"
@@ -95,7 +98,7 @@ merged = _of_source(
 
 name_keys = _of_source(
     "kb_name_key",
-    Column("key", Text, primary_key=True),
+    Column("key", _ORDERED_TEXT, primary_key=True),
     Column("entity_id", BigInteger, primary_key=True),
     Column("naming", SmallInteger, nullable=False),
     Column("weight", Integer, nullable=False),
@@ -112,7 +115,7 @@ backlinks = _of_source(
 )
 postings = _of_source(
     "kb_posting",
-    Column("term", Text, primary_key=True),
+    Column("term", _ORDERED_TEXT, primary_key=True),
     Column("entity_id", BigInteger, primary_key=True),
     Column("position", Integer, primary_key=True),
 )

@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_, update
 from sqlalchemy.exc import OperationalError
 
-from kb.database import Database, LongWrite
+from kb.database import Database, LongWrite, copy_rows
 from kb.errors import UserError
 from kb.records import Record
 from kb.schema import CORRECTIONS, SOURCE_TABLES, SourceState, sources
@@ -155,7 +155,7 @@ def _append(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -
     if isinstance(driver, sqlite3.Connection):  # several times faster than a dict for each row
         insert_rows(driver, table.name, table.c.keys(), list(chain.from_iterable(rows)))
     else:
-        connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
+        copy_rows(connection, table, rows)
 
 
 def _purge(database: Database, writer: LongWrite) -> None:

@@ -1,9 +1,12 @@
-"""Runs one short transaction on a thread, so that the event loop never waits for the database."""
+"""Runs short transactions on threads, so that the event loop never waits for the database."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, exc
 
@@ -15,6 +18,10 @@ T = TypeVar("T")
 # The database is down, locked or full: the same work may succeed later.
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
+MAX_BATCH = 64
+
+_Job = tuple[Callable[[Connection], Any], Future[Any]]
+
 
 async def read(
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -25,9 +32,48 @@ async def read(
 async def write(
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    return await asyncio.to_thread(_within, database.write(), lambda connection: work(connection, *args, **kwargs))
+    """Returns once it is committed. `work` may be rolled back and run again, so it changes nothing but the database."""
+    writer = _writers.get(database) or _writers.setdefault(database, _Writer())
+    return await asyncio.wrap_future(writer.submit(database, lambda connection: work(connection, *args, **kwargs)))
 
 
 def _within(transaction: AbstractContextManager[Connection], work: Callable[[Connection], T]) -> T:
     with transaction as connection:
         return work(connection)
+
+
+class _Writer:
+    """Writes that arrive during one commit share the next, and so one wait for the disk."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[_Job] = deque()
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
+
+    def submit(self, database: Database, work: Callable[[Connection], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._waiting.append((work, future))
+        self._thread.submit(self._commit_waiting, database)
+        return future
+
+    def _commit_waiting(self, database: Database) -> None:
+        taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
+        if batch := [(work, future) for work, future in taken if future.set_running_or_notify_cancel()]:
+            _commit(database, batch)
+
+
+def _commit(database: Database, batch: list[_Job]) -> None:
+    try:
+        with database.write() as connection:
+            results = [work(connection) for work, _ in batch]
+    except Exception as error:
+        for work, future in batch:
+            if len(batch) == 1 or isinstance(error, UNAVAILABLE):
+                future.set_exception(error)
+            else:  # only the one at fault should fail
+                _commit(database, [(work, future)])
+    else:
+        for (_, future), result in zip(batch, results, strict=True):
+            future.set_result(result)
+
+
+_writers: WeakKeyDictionary[Database, _Writer] = WeakKeyDictionary()

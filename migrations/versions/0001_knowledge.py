@@ -8,6 +8,8 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+ORDERED_TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
 
 def _create(name: str, key: dict[str, Any], required: dict[str, Any], optional: dict[str, Any] | None = None) -> None:
     op.create_table(
@@ -42,14 +44,16 @@ def upgrade() -> None:
         {"value_id": sa.BigInteger, "text": sa.Text},
     )
     _create(
-        "kb_name_key", {"key": sa.Text, "entity_id": sa.BigInteger}, {"naming": sa.SmallInteger, "weight": sa.Integer}
+        "kb_name_key",
+        {"key": ORDERED_TEXT, "entity_id": sa.BigInteger},
+        {"naming": sa.SmallInteger, "weight": sa.Integer},
     )
     _create(
         "kb_backlink",
         {"value_id": sa.BigInteger, "rank": sa.Integer, "property_id": sa.BigInteger},
         {"subject_id": sa.BigInteger, "total": sa.Integer, "is_named": sa.Boolean},
     )
-    _create("kb_posting", {"term": sa.Text, **of_entity}, {})
+    _create("kb_posting", {"term": ORDERED_TEXT, **of_entity}, {})
     _create("kb_merged", {"id": sa.BigInteger}, {"key": sa.Text, "entity_id": sa.BigInteger})
     op.create_table(
         "kb_correction",
