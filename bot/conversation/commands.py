@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from bot.conversation import privacy
 from bot.conversation.call import Call, Handler
 from bot.conversation.explanation import explain
 from bot.conversation.messages import FrontEnd, Message, Response
@@ -83,5 +84,6 @@ HANDLERS: dict[str, Handler] = {
     "new": _new,
     "cancel": _cancel,  # a front end that can stop an answer does so before the message gets here
     "invite": _invite,
+    **privacy.HANDLERS,
     "help": _help,
 }

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection
 
-from bot.conversation import commands
+from bot.conversation import commands, gate
 from bot.conversation.messages import FrontEnd, Message, Response
 from bot.conversation.words import WORDS
 from bot.store import conversations, people
@@ -40,17 +40,27 @@ async def take_turn(
     if command.name != "ask" or not command.argument:
         return await write(database, _obey, message, front_end, command)
     question = await read(database, _question, message, command.argument, history)
+    if isinstance(question, str):
+        return await write(database, _turn_away, front_end, question)
     async with front_end.waiting():
-        reply = await answerer.answer(question)
+        reply = await answerer.answer(question, front_end.on_text)
     return await write(database, _record, message, front_end, question, reply)
 
 
-def _question(connection: Connection, message: Message, text: str, history: Sequence[Exchange] | None) -> Question:
+def _question(
+    connection: Connection, message: Message, text: str, history: Sequence[Exchange] | None
+) -> Question | str:
+    """Or why the engine may not be asked."""
+    if (refusal := gate.refusal(connection, message)) is not None:
+        return refusal
+    if spent := gate.over_allowance(connection, message):
+        return spent
     text = text[:MAX_QUESTION_CHARS]
     return Question(
         text=text,
         history=conversations.history(connection, message.place) if history is None else tuple(history[-MAX_HISTORY:]),
         language=language_of(text, default=people.language(connection, message.sender)),
+        decoding=gate.variant(connection, message.sender),
     )
 
 
@@ -63,10 +73,21 @@ def _record(
 
 
 def _obey(connection: Connection, message: Message, front_end: FrontEnd, command: commands.Command) -> Response:
-    return _respond(connection, message, front_end, commands.run(connection, command, message, front_end))
+    if (refusal := gate.refusal(connection, message)) is not None:
+        return _turn_away(connection, front_end, refusal)
+    response = commands.run(connection, command, message, front_end)
+    if command.name == "forget":  # meeting them would bring them back
+        return _deliver(connection, front_end, response)
+    return _respond(connection, message, front_end, response)
+
+
+def _turn_away(connection: Connection, front_end: FrontEnd, refusal: str) -> Response:
+    return _deliver(connection, front_end, Response(refusal))
 
 
 def _refuse_attachment(connection: Connection, message: Message, front_end: FrontEnd) -> Response:
+    if (refusal := gate.refusal(connection, message)) is not None:
+        return _turn_away(connection, front_end, refusal)
     words = WORDS[people.language(connection, message.sender)]
     return _respond(connection, message, front_end, Response(words.text_only))
 
@@ -78,6 +99,10 @@ def _respond(connection: Connection, message: Message, front_end: FrontEnd, resp
         notice = WORDS[people.language(connection, message.sender)].logged
         if notice not in response.text:
             response = replace(response, text=f"{response.text}\n\n{notice}")
+    return _deliver(connection, front_end, response)
+
+
+def _deliver(connection: Connection, front_end: FrontEnd, response: Response) -> Response:
     if front_end.deliver:
         front_end.deliver(connection, response)
     return response

@@ -47,6 +47,8 @@ WORDS: dict[Language, Words] = {
             "new": "Start a new conversation",
             "cancel": "Stop the answer that I am writing",
             "invite": "Let a person or this group in (owner only)",
+            "export": "Get a copy of your data",
+            "forget": "Erase your data",
             "help": "What I can do",
         },
         introduction=(
@@ -87,6 +89,8 @@ WORDS: dict[Language, Words] = {
             "new": "开始新的对话",
             "cancel": "停止正在生成的回答",
             "invite": "邀请他人或本群（仅限所有者）",
+            "export": "获取你的数据副本",
+            "forget": "删除你的数据",
             "help": "我能做什么",
         },
         introduction="我根据知识库用中文或英文回答问题，不知道时会直说。先说出你想了解的名称，之后可以像聊天一样追问。",

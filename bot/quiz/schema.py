@@ -32,6 +32,7 @@ questions = numbered(
     Column("content", JSON, nullable=False),  # the whole `engine.quiz.messages.QuizQuestion`
     Column("hints", Integer, nullable=False, default=0),
     Column("with_choices", Boolean, nullable=False, default=False),
+    Column("strayed", Boolean, nullable=False, default=False),  # something else was named while it was open
     Column("asked_at", DateTime),  # null while it is only prepared
     Column("due_at", DateTime),  # when the timer next acts on it
     Column("closed_at", DateTime),
@@ -48,11 +49,13 @@ attempts = numbered(
     Column("is_right", Boolean, nullable=False),  # of one attempt at most, for each person and question
     Index("quiz_attempt_once", "question_id", "person_id", "number", unique=True),
     Index("quiz_attempt_by_person", "person_id", "id"),
+    Index("quiz_attempt_by_time", "created_at"),
 )
 appeals = numbered(
     "quiz_appeal",
     Column("attempt_id", ID, ForeignKey("quiz_attempt.id"), nullable=False, unique=True),
     Column("upheld", Boolean),  # null until the operator has decided
+    Index("quiz_appeal_by_decision", "upheld"),
 )
 cards = numbered(
     "quiz_card",

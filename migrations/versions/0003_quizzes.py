@@ -31,7 +31,7 @@ def upgrade() -> None:
             **dict.fromkeys(("text", "answer", "wording", "key"), sa.Text),
             **dict.fromkeys(("fact", "content"), sa.JSON),
             **dict.fromkeys(("position", "hints"), sa.Integer),
-            "with_choices": sa.Boolean,
+            **dict.fromkeys(("with_choices", "strayed"), sa.Boolean),
         },
         refers_to("quiz"),
         *(sa.Column(name, sa.DateTime) for name in ("asked_at", "due_at", "closed_at")),
@@ -47,12 +47,14 @@ def upgrade() -> None:
         sa.Column("given", sa.Text),
         sa.Index("quiz_attempt_once", "question_id", "person_id", "number", unique=True),
         sa.Index("quiz_attempt_by_person", "person_id", "id"),
+        sa.Index("quiz_attempt_by_time", "created_at"),
     )
     create(
         "quiz_appeal",
         {},
         sa.Column("attempt_id", ID, sa.ForeignKey("quiz_attempt.id"), nullable=False, unique=True),
         sa.Column("upheld", sa.Boolean),
+        sa.Index("quiz_appeal_by_decision", "upheld"),
     )
     create(
         "quiz_card",

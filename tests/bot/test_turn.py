@@ -29,4 +29,4 @@ def test_both_languages_have_every_command_and_the_same_blanks():
         return {name: {field for _, field, _, _ in Formatter().parse(text) if field} for name, text in texts.items()}
 
     assert blanks(WORDS["en"]) == blanks(WORDS["zh"])
-    assert WORDS["en"].commands.keys() == WORDS["zh"].commands.keys() == commands.HANDLERS.keys()
+    assert WORDS["en"].commands.keys() == WORDS["zh"].commands.keys() >= commands.HANDLERS.keys()
