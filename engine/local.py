@@ -1,41 +1,40 @@
-"""The engine in this process. One thread owns the models, so the event loop never waits for them."""
+"""The engine in this process. Each request has a thread, so the event loop never waits for the models."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from time import perf_counter
-from typing import Self
+from typing import Self, TypeVar
 
 from engine.answer.answerer import Planning, worded
 from engine.decoding.chat_model import ChatModel
 from engine.decoding.rules import DECODINGS
 from engine.dialogue import Question, Reply
 from engine.encoder import ENCODER, Encoder
-from engine.hardware import detect_hardware
+from engine.hardware import Hardware, detect_hardware
 from engine.quiz.master import pose
 from engine.quiz.messages import Posed, QuizRequest
 from kb.database import Database
 
+T = TypeVar("T")
+
+MAX_AT_ONCE = 32
+
 
 class LocalEngine:
-    def __init__(self, planning: Planning, model: ChatModel, settings: dict[str, str]) -> None:
+    def __init__(self, planning: Planning, model: ChatModel, decoding: str) -> None:
         self._planning = planning
         self._model = model
-        self._settings = settings
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="engine")
+        self._decoding = decoding
+        self._threads = ThreadPoolExecutor(max_workers=MAX_AT_ONCE, thread_name_prefix="engine")
+        self._in_flight: set[Event] = set()  # setting one cancels its request
 
     @classmethod
-    def load(cls, database: Database, model: str | None, decoding: str) -> Self:
-        hardware = detect_hardware()
-        settings = {
-            "model": model or hardware.default_model,
-            "encoder": ENCODER,
-            "decoding": decoding,
-            "device": hardware.device,
-            "dtype": str(hardware.dtype).removeprefix("torch."),
-        }
-        chat_model = ChatModel(settings["model"], hardware)
-        return cls(Planning(database, Encoder(hardware)), chat_model, settings)
+    def load(cls, database: Database, model: str | None, decoding: str, hardware: Hardware | None = None) -> Self:
+        hardware = hardware or detect_hardware()
+        chat_model = ChatModel(model or hardware.default_model, hardware)
+        return cls(Planning(database, Encoder()), chat_model, decoding)
 
     async def answer(self, question: Question, on_text: Callable[[str], None] | None = None) -> Reply:
         loop = asyncio.get_running_loop()
@@ -44,23 +43,33 @@ class LocalEngine:
             if on_text:
                 loop.call_soon_threadsafe(on_text, text)
 
-        return await asyncio.wrap_future(self._thread.submit(self._answer, question, report))
+        return await self._run(lambda model: self._answer(model, question, report))
 
     async def pose(self, request: QuizRequest) -> Posed:
-        decoding = DECODINGS[self._settings["decoding"]]
-        return await asyncio.wrap_future(self._thread.submit(pose, self._planning, self._model, decoding, request))
+        return await self._run(lambda model: pose(self._planning, model, DECODINGS[self._decoding], request))
 
     def close(self) -> None:
-        self._model.closing.set()
-        self._thread.shutdown(cancel_futures=True)
+        for cancelled in self._in_flight.copy():
+            cancelled.set()
+        self._threads.shutdown(cancel_futures=True)
 
-    def _answer(self, question: Question, on_text: Callable[[str], None]) -> Reply:
-        settings = self._settings | {"decoding": question.decoding or self._settings["decoding"]}
+    async def _run(self, work: Callable[[ChatModel], T]) -> T:
+        self._in_flight.add(cancelled := Event())
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work, self._model.until(cancelled.is_set)))
+        finally:
+            cancelled.set()
+            self._in_flight.remove(cancelled)
+
+    def _answer(self, model: ChatModel, question: Question, on_text: Callable[[str], None]) -> Reply:
+        decoding = question.decoding or self._decoding
         started = perf_counter()
         plans = self._planning.plans(question)
         planned = perf_counter()
-        reply = worded(self._model, DECODINGS[settings["decoding"]], question, plans, on_text)
+        reply = worded(model, DECODINGS[decoding], question, plans, on_text)
         finished = perf_counter()
-        timings = {"select": round(planned - started, 4), "say": round(finished - planned, 4)}
-        trace = reply.trace | {"settings": settings, "seconds": timings}
+        trace = reply.trace | {
+            "settings": model.settings | {"encoder": ENCODER, "decoding": decoding},
+            "seconds": {"select": round(planned - started, 4), "say": round(finished - planned, 4)},
+        }
         return reply.model_copy(update={"seconds": round(finished - started, 4), "trace": trace})

@@ -1,19 +1,17 @@
 """A chat model: messages in, dual-decoded text out."""
 
 import re
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from transformers import AutoModelForCausalLM, AutoTokenizer
-
+from engine.decoding.batching import Batcher
 from engine.decoding.loop import Request, generate
 from engine.decoding.rules import Rule
-from engine.decoding.runtime import TransformersRuntime
 from engine.hardware import Hardware
-from engine.pretrained import loading
-from kb.errors import UserError
+from engine.runtimes.loading import load
 
 SPARE_TOKENS = 24
 
@@ -28,19 +26,23 @@ class Written:
 
 
 class ChatModel:
+    """Any number of threads may write at once. Their steps are batched."""
+
     def __init__(self, name: str, hardware: Hardware) -> None:
-        with loading(name):
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(name)
-            device_map = "auto" if hardware.device == "cuda" else None
-            self.model: Any = AutoModelForCausalLM.from_pretrained(name, dtype=hardware.dtype, device_map=device_map)
-        if not self._tokenizer.chat_template:
-            raise UserError(f"{name} is not a chat model: it has no chat template. Set TWINSAY_MODEL to one that is.")
-        ends = self.model.generation_config.eos_token_id
-        stop_tokens = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
-        self.runtime = TransformersRuntime(self.model, frozenset(stop_tokens - {None}))
+        self._tokenizer, ends, replicas, hardware = load(name, hardware)
+        self._replicas = [Batcher(runtime) for runtime in replicas]
+        self._cancelled: Callable[[], bool] = bool
+        self.settings = {"model": name, "device": hardware.device, "dtype": hardware.dtype}
+        stop_tokens = (self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends]))
+        self.stop_tokens = frozenset(token for token in stop_tokens if token is not None)
         markers = [token for token in self._tokenizer.get_added_vocab() if len(token.strip()) > 1]
         self._marker = re.compile(f"(?={'|'.join(map(re.escape, markers)) or '$^'})(.)", re.DOTALL)
-        self.closing = threading.Event()
+
+    def until(self, cancelled: Callable[[], bool]) -> Self:
+        """The same model for one request. Its writing ends with `CancelledError` once that request is cancelled."""
+        limited = copy(self)
+        limited._cancelled = cancelled
+        return limited
 
     def prompt(self, turns: Sequence[str]) -> list[int]:
         """Turns alternate, from the user's to the user's. A role marker in one is broken up, and so stays text."""
@@ -68,8 +70,10 @@ class ChatModel:
         """`likely` are texts that the reply should be close to. They bound its length, and speed it up."""
         drafts = [self.encode(text) for text in likely]
         most = max_tokens or max(map(len, drafts)) + SPARE_TOKENS
-        request = Request(self.prompt(factual), self.prompt(counterfactual), most, drafts)
-        result = generate(self.runtime, request, rule, self.closing.is_set)
+        request = Request(self.prompt(factual), self.prompt(counterfactual), most, self.stop_tokens, drafts)
+        result = generate(min(self._replicas, key=lambda replica: replica.backlog), request, rule, self._cancelled)
+        if result.stopped == "cancelled":
+            raise CancelledError
         decode = self._tokenizer.decode
         changed = [
             {"step": step, "instead_of": decode([own]), "chosen": decode(result.tokens[step : step + 1])}

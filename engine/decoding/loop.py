@@ -2,26 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal
 
-from torch import Tensor
+from engine.decoding.batching import Batcher
+from engine.decoding.rules import Logits, Rule, plain
 
-from engine.decoding.rules import Rule, plain
-
-DRAFT_TOKENS = 16
+DRAFT_TOKENS = 31  # with the token before them, a power of two
 _DRAFT_CONTEXT = 3
-
-
-class Runtime(Protocol):
-    @property
-    def stop_tokens(self) -> frozenset[int]: ...
-
-    @property
-    def rewinds(self) -> bool:
-        """Whether taking tokens back is cheap."""
-
-    def logits(self, tokens: list[int], last: int = 1) -> Tensor:
-        """[last, vocabulary]: what follows each of the last tokens."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +16,7 @@ class Request:
     factual: list[int]
     counterfactual: list[int]
     max_tokens: int
+    stop_tokens: frozenset[int]
     likely: Sequence[list[int]] = ()  # texts that the reply will probably copy from; they change its speed alone
 
 
@@ -40,17 +28,17 @@ class Generation:
     passes: int = 0
 
 
-def generate(runtime: Runtime, request: Request, rule: Rule, cancelled: Callable[[], bool] = bool) -> Generation:
+def generate(model: Batcher, request: Request, rule: Rule, cancelled: Callable[[], bool] = bool) -> Generation:
     if request.factual == request.counterfactual:
         rule = plain  # with no history, the first step would be 0 − 0 everywhere
     result = Generation()
     tokens = result.tokens
 
-    def forward(prompt: list[int], draft: list[int]) -> Tensor:
+    def forward(prompt: list[int], draft: list[int]) -> Logits:
         result.passes += 1
-        return runtime.logits(prompt + tokens + draft, len(draft) + 1)
+        return model.logits(prompt + tokens + draft, len(draft) + 1)
 
-    def counterfactual() -> Tensor:
+    def counterfactual() -> Logits:
         return forward(request.counterfactual, [])[0]
 
     while len(tokens) < request.max_tokens:
@@ -58,12 +46,12 @@ def generate(runtime: Runtime, request: Request, rule: Rule, cancelled: Callable
             result.stopped = "cancelled"
             break
         room = min(DRAFT_TOKENS, request.max_tokens - len(tokens) - 1)
-        draft = _draft(tokens, request.likely)[:room] if runtime.rewinds else []
+        draft = _draft(tokens, request.likely)[:room] if model.rewinds else []
         for factual, drafted in zip(forward(request.factual, draft), [*draft, None], strict=True):
             token = rule(factual, counterfactual, len(tokens))
             if token != (own := int(factual.argmax())):
                 result.changed.append((len(tokens), own))
-            if token in runtime.stop_tokens:
+            if token in request.stop_tokens:
                 result.stopped = "finished"
                 return result
             tokens.append(token)

@@ -9,6 +9,7 @@ from engine.dialogue import Exchange, Language
 
 HISTORY_EXCHANGES = 2
 HISTORY_CHARS = 100
+QUESTION_CHARS = 300
 
 EXAMPLES: dict[Language, tuple[str, ...]] = {
     "en": (
@@ -45,8 +46,9 @@ def prompts(
     """The factual prompt, and the one that it is contrasted with."""
     turns = history[-HISTORY_EXCHANGES:]
     earlier = [_line(text)[:HISTORY_CHARS] for turn in turns for text in (turn.question, turn.reply)]
-    asked = f"{_line(question)}\n{knowledge}"
-    lacking = [asked] if decoding.without == "history" else [*earlier, _line(question)]
+    question = _line(question)[-QUESTION_CHARS:]
+    asked = f"{question}\n{knowledge}"
+    lacking = [asked] if decoding.without == "history" else [*earlier, question]
     return [*examples, *earlier, asked], [*examples, *lacking]
 
 

@@ -1,15 +1,19 @@
-"""Logits from a transformers model. Recent sequences stay cached, so only what is new in a prompt is computed."""
+"""For a model that can't be packed: one sequence a pass, with transformers' own caches for the recent ones."""
 
 from collections import deque
+from collections.abc import Sequence
 from copy import copy
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
 import torch
-from transformers import DynamicCache, DynamicLayer, PreTrainedModel
+from transformers import DynamicCache, PreTrainedModel
 
+from engine.decoding.batching import Row
 from engine.decoding.loop import DRAFT_TOKENS
+from engine.decoding.rules import Logits
+from engine.runtimes.packed import rewinds
 
 CACHED_SEQUENCES = 8
 
@@ -19,22 +23,20 @@ class _Cached(NamedTuple):
     cache: DynamicCache
 
 
-class TransformersRuntime:
-    def __init__(self, model: PreTrainedModel, stop_tokens: frozenset[int]) -> None:
+class StepwiseRuntime:
+    def __init__(self, model: PreTrainedModel) -> None:
         self._model = model
         self._cached: deque[_Cached] = deque(maxlen=CACHED_SEQUENCES)
-        self.stop_tokens = stop_tokens
-        # Sliding windows and recurrent layers forget their earlier states.
-        self.rewinds = all(type(layer) is DynamicLayer for layer in DynamicCache(config=model.config).layers)
+        self.rewinds = rewinds(model)
 
     @torch.inference_mode()
-    def logits(self, tokens: list[int], last: int = 1) -> torch.Tensor:
+    def step(self, waiting: Sequence[Row]) -> list[Logits]:
+        tokens, last = waiting[0]
         cache, done = self._resume(tokens[:-last])
         new = torch.tensor([tokens[done:]], device=self._model.device)
         output = self._model(input_ids=new, cache=cache, use_cache=True, logits_to_keep=last)
         self._cached.appendleft(_Cached(tokens, cache))
-        logits: torch.Tensor = output.logits[0, -last:].float()
-        return logits
+        return [output.logits[0, -last:].float().cpu().numpy()]
 
     def _resume(self, tokens: list[int]) -> tuple[DynamicCache, int]:
         """A cache that holds as long a start of these tokens as any does, and that length."""
