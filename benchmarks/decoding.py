@@ -79,7 +79,7 @@ def trials(home: Path, cases: Path) -> Iterator[Trial]:
     """The near misses are the selector's own runners-up."""
     chance = random.Random(0)
     with open_database(Settings(home=home)) as database, reading(database) as knowledge:
-        meanings = Meanings(Encoder(detect_hardware()), list(knowledge.entities(knowledge.properties()).values()))
+        meanings = Meanings(Encoder(), list(knowledge.entities(knowledge.properties()).values()))
         for case, question in questions(cases):
             view, message = View(knowledge, meanings), parse(question.text)
             inquiry = Inquiry(view, Stating(view, PHRASES[question.language]), question.history, message.stated)

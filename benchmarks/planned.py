@@ -11,7 +11,6 @@ from engine.answer.answerer import Planning
 from engine.answer.plan.parts import Plan
 from engine.dialogue import Question, exchanges, language_of
 from engine.encoder import Encoder
-from engine.hardware import detect_hardware
 
 
 def questions(cases: Path) -> Iterator[tuple[dict[str, Any], Question]]:
@@ -21,6 +20,6 @@ def questions(cases: Path) -> Iterator[tuple[dict[str, Any], Question]]:
 
 def planned(home: Path, cases: Path) -> Iterator[tuple[dict[str, Any], Question, Plan]]:
     with open_database(Settings(home=home)) as database:
-        planning = Planning(database, Encoder(detect_hardware()))
+        planning = Planning(database, Encoder())
         for case, question in questions(cases):
             yield case, question, planning.plans(question)[-1]

@@ -22,7 +22,6 @@ from engine.answer.link.salience import salient
 from engine.answer.view import View
 from engine.dialogue import Question
 from engine.encoder import Encoder
-from engine.hardware import detect_hardware
 from kb.database import Database
 from kb.lookup import reading
 
@@ -41,7 +40,7 @@ def main() -> None:
         sys.exit(__doc__)
     home, cases = map(Path, sys.argv[1:])
     with open_database(Settings(home=home)) as database:
-        encoder = Encoder(detect_hardware())
+        encoder = Encoder()
         planning = Planning(database, encoder)
         with reading(database) as knowledge:
             meanings = Meanings(encoder, list(knowledge.entities(knowledge.properties()).values()))

@@ -20,7 +20,6 @@ from engine.answer.language.meaning import Meanings
 from engine.answer.select import weighing
 from engine.dialogue import exchanges
 from engine.encoder import Encoder
-from engine.hardware import detect_hardware
 from kb.lookup import Knowledge
 from kb.starter import load_starter_once
 from scripts.selector.chats import chats
@@ -74,7 +73,7 @@ def main() -> None:
     paths = [Path(argument) for argument in sys.argv[1:]]
     if not paths or len(paths) % 2:
         sys.exit(__doc__)
-    encoder = Encoder(detect_hardware())
+    encoder = Encoder()
     with TemporaryDirectory() as starter:
         sets = [*zip(paths[::2], paths[1::2], strict=True), (Path(starter), None)]
         weights = fit([example for home, cases in sets for example in collect(encoder, home, cases)])

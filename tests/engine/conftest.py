@@ -3,7 +3,6 @@ import pytest
 import migrations
 from engine.answer.answerer import Planning
 from engine.encoder import Encoder
-from engine.hardware import detect_hardware
 from kb.database import Database
 from kb.starter import load_starter_once
 from tests.engine.talking import Talk
@@ -11,7 +10,7 @@ from tests.engine.talking import Talk
 
 @pytest.fixture(scope="session")
 def encoder():
-    return Encoder(detect_hardware())
+    return Encoder()
 
 
 @pytest.fixture(scope="session")
