@@ -59,6 +59,10 @@ class ChatModel:
         tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
         return tokens
 
+    def decode(self, tokens: list[int]) -> str:
+        text: str = self._tokenizer.decode(tokens, skip_special_tokens=True)
+        return text
+
     def write(
         self,
         factual: Sequence[str],
@@ -79,5 +83,5 @@ class ChatModel:
             {"step": step, "instead_of": decode([own]), "chosen": decode(result.tokens[step : step + 1])}
             for step, own in result.changed
         ]
-        text = decode(result.tokens, skip_special_tokens=True).strip()
+        text = self.decode(result.tokens).strip()
         return Written(text, result.stopped == "finished", changed, len(result.tokens), result.passes)

@@ -3,24 +3,27 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from engine.hardware import CPU_MODEL, GPU_MODEL, Hardware, detect_hardware
+from engine.hardware import CPU_MODEL, GPU_MODEL, Hardware, cpu_float_type, detect_hardware
 
 
 @pytest.mark.parametrize(
     ("capabilities", "dtype"),
-    [({"avx2": True}, torch.float32), ({"avx512_f": True}, torch.float32), ({"amx_bf16": True}, torch.bfloat16)],
+    [({"avx2": True}, "float32"), ({"avx512_f": True}, "float32"), ({"amx_bf16": True}, "bfloat16")],
 )
 def test_a_cpu_gets_bfloat16_only_where_it_is_native(monkeypatch, capabilities, dtype):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
-    assert detect_hardware() == Hardware("cpu", dtype, CPU_MODEL)
+    assert detect_hardware() == Hardware("cpu", "int8", CPU_MODEL)
+    assert cpu_float_type() == dtype
 
 
 @pytest.mark.parametrize(
     ("gigabytes", "native", "expected"),
-    [(24, True, Hardware("cuda", torch.bfloat16, GPU_MODEL)), (6, False, Hardware("cuda", torch.float16, CPU_MODEL))],
+    [(24, True, Hardware("cuda", "bfloat16", GPU_MODEL)), (6, False, Hardware("cuda", "float16", CPU_MODEL))],
 )
 def test_a_gpu_gets_the_larger_model_if_that_fits(monkeypatch, gigabytes, native, expected):
+    monkeypatch.setattr("engine.hardware.version", lambda _: "2.13.0")
+    monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: SimpleNamespace(total_memory=gigabytes * 10**9))

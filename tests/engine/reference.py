@@ -1,0 +1,17 @@
+"""The paper's rule written out plainly: both prompts run afresh at every step."""
+
+import torch
+
+TOKENS = 8
+
+
+@torch.inference_mode()
+def reference(model, factual, counterfactual, stop_tokens, weight=1.0):
+    reply = []
+    for step in range(TOKENS):
+        p, p_hat = (model(torch.tensor([x + reply])).logits[0, -1].softmax(-1) for x in (factual, counterfactual))
+        token = int((p - weight * 0.3**step * p_hat).argmax())
+        if token in stop_tokens:
+            break
+        reply.append(token)
+    return reply
