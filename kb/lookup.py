@@ -57,7 +57,7 @@ class Knowledge:
     """One consistent view of the live sources."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
         live = select(schema.sources.c.id, schema.sources.c.name).where(schema.sources.c.state == SourceState.LIVE)
         self._sources: dict[int, str] = {row.id: row.name for row in connection.execute(live)}
         self._corrections = next((source for source, name in self._sources.items() if name == CORRECTIONS), None)
@@ -96,7 +96,7 @@ class Knowledge:
         query = select(table).where(table.c.key >= start).order_by(table.c.key).limit(MAX_POSTINGS)
         weights: Counter[int] = Counter()
         for source in self._sources if start else ():
-            rows = self._connection.execute(query.where(table.c.source_id == source))
+            rows = self.connection.execute(query.where(table.c.source_id == source))
             weights.update({row.entity_id: row.weight for row in rows if row.key.startswith(start)})
         return [entity for entity, _ in weights.most_common(most)]
 
@@ -124,7 +124,7 @@ class Knowledge:
         """How often each is used."""
         table = schema.properties
         query = select(table.c.id, func.sum(table.c.uses)).where(table.c.source_id.in_(self._sources))
-        uses = {prop: int(uses) for prop, uses in self._connection.execute(query.group_by(table.c.id))}
+        uses = {prop: int(uses) for prop, uses in self.connection.execute(query.group_by(table.c.id))}
         nameless = self._nameless(uses)
         return {prop: count for prop, count in uses.items() if prop not in nameless}
 
@@ -149,10 +149,10 @@ class Knowledge:
     def facts_in_small_sources(self, prop: int) -> list[Fact]:
         """Every fact with this property. No index serves that, so a source too large to scan at once is left out."""
         small = select(schema.sources.c.id).where(schema.sources.c.facts <= MAX_SCANNED_FACTS)
-        scanned = self._sources.keys() & set(self._connection.scalars(small))
+        scanned = self._sources.keys() & set(self.connection.scalars(small))
         table = schema.facts
         subjects = select(table.c.subject_id).where(table.c.source_id.in_(scanned), table.c.property_id == prop)
-        return self.facts(set(self._connection.scalars(subjects)), [prop])
+        return self.facts(set(self.connection.scalars(subjects)), [prop])
 
     def relations(self, ids: Collection[int], most_backwards: int) -> list[Relation]:
         found: dict[tuple[int, int, bool], Relation] = {}
@@ -213,7 +213,7 @@ class Knowledge:
         listed = list(keys)
         for start in range(0, len(listed), _KEYS_PER_QUERY):
             bound = {"sources": list(self._sources), "keys": listed[start : start + _KEYS_PER_QUERY], **parameters}
-            yield from self._connection.execute(query, bound).all()
+            yield from self.connection.execute(query, bound).all()
 
 
 @contextmanager

@@ -71,7 +71,7 @@ def worded(
     phrases = PHRASES[question.language]
     texts: list[str] = []
     attempts: list[dict[str, Any]] = []
-    by_model = []
+    by_model: list[bool] = []
     for plan in plans:
         for part in plan.parts:
             if isinstance(part, Statement | Quote):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from engine.decoding.batching import Batcher
@@ -70,11 +70,17 @@ class ChatModel:
         rule: Rule,
         likely: Sequence[str],
         max_tokens: int = 0,
+        complete: Callable[[str], str] | None = None,
     ) -> Written:
-        """`likely` are texts that the reply should be close to. They bound its length, and speed it up."""
+        """`likely` are texts that the reply should be close to. They bound its length, and speed it up.
+
+        `complete` gives the words, if any, that must follow the reply so far.
+        """
         drafts = [self.encode(text) for text in likely]
         most = max_tokens or max(map(len, drafts)) + SPARE_TOKENS
         request = Request(self.prompt(factual), self.prompt(counterfactual), most, self.stop_tokens, drafts)
+        if complete:
+            request = replace(request, completion=lambda tokens: self.encode(complete(self.decode(tokens))))
         result = generate(min(self._replicas, key=lambda replica: replica.backlog), request, rule, self._cancelled)
         if result.stopped == "cancelled":
             raise CancelledError

@@ -18,6 +18,7 @@ class Request:
     max_tokens: int
     stop_tokens: frozenset[int]
     likely: Sequence[list[int]] = ()  # texts that the reply will probably copy from; they change its speed alone
+    completion: Callable[[list[int]], list[int]] = lambda _: []  # the tokens that must follow a reply so far
 
 
 @dataclass
@@ -33,13 +34,14 @@ def generate(model: Batcher, request: Request, rule: Rule, cancelled: Callable[[
         rule = plain  # with no history, the first step would be 0 − 0 everywhere
     result = Generation()
     tokens = result.tokens
+    owed: list[int] = []
 
     def forward(prompt: list[int], draft: list[int]) -> Logits:
         result.passes += 1
         return model.logits(prompt + tokens + draft, len(draft) + 1)
 
     def counterfactual() -> Logits:
-        return forward(request.counterfactual, [])[0]
+        return forward(request.counterfactual, []).ravel()
 
     while len(tokens) < request.max_tokens:
         if cancelled():
@@ -48,14 +50,18 @@ def generate(model: Batcher, request: Request, rule: Rule, cancelled: Callable[[
         room = min(DRAFT_TOKENS, request.max_tokens - len(tokens) - 1)
         draft = _draft(tokens, request.likely)[:room] if model.rewinds else []
         for factual, drafted in zip(forward(request.factual, draft), [*draft, None], strict=True):
-            token = rule(factual, counterfactual, len(tokens))
-            if token != (own := int(factual.argmax())):
+            if owed:
+                token = owed.pop(0)
+            elif (token := rule(factual, counterfactual, len(tokens))) != (own := int(factual.argmax())):
                 result.changed.append((len(tokens), own))
             if token in request.stop_tokens:
                 result.stopped = "finished"
                 return result
             tokens.append(token)
+            owed = owed or request.completion(tokens)
             if token != drafted:
+                tokens += owed
+                owed.clear()
                 break
     return result
 

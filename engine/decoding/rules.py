@@ -59,7 +59,8 @@ def adaptive(factual: Logits, uninformed: Callable[[], Logits], step: int) -> in
 
 def _softmax(logits: Logits) -> Logits:
     weights: Logits = np.exp(logits - logits.max())
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights
 
 
 def _entropy(p: Logits) -> float:

@@ -44,8 +44,7 @@ class OnnxModel:
     def run(self, work: Pass) -> Logits:
         inputs = work._asdict() | self._pools
         del inputs["slots"]
-        logits: Logits
         logits, *states = self._session.run(None, inputs)
         for pool, new in zip(self._pools.values(), states, strict=True):
             pool[:, work.slots] = new
-        return logits
+        return np.asarray(logits)

@@ -54,9 +54,8 @@ class TorchModel:
         return self._graphs.get(shape, self._forward)
 
     def _forward(self, inputs: list[Tensor]) -> Tensor:
-        *arguments, slots = (tensor.to(self._device) for tensor in inputs)
-        logits: Tensor
-        logits, states = self._packed(*arguments, self._pools)
+        tokens, positions, context, visible, wanted, slots = (tensor.to(self._device) for tensor in inputs)
+        logits, states = self._packed.forward(tokens, positions, context, visible, wanted, self._pools)
         for pool, new in zip(self._pools, states, strict=True):
             pool.index_copy_(1, slots.to(pool.device), new)
         return logits

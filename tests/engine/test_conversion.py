@@ -65,8 +65,6 @@ def test_a_folder_with_no_model_gives_one_line(saved, tmp_path):
 
 
 def test_the_runtime_is_told_not_to_report_home():
-    program = (
-        "import os, engine.encoder; print(os.environ['ORT_DISABLE_TELEMETRY'])"
-    )
+    program = "import os, engine.encoder; print(os.environ['ORT_DISABLE_TELEMETRY'])"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "1\n"

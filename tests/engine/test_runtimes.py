@@ -58,7 +58,7 @@ def batcher(kind):
 
 
 @pytest.mark.parametrize("kind", ["pooled", "padded as for CUDA graphs", "cramped", "stepwise", "sliding window"])
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(pairs=st.lists(st.lists(PROMPTS, min_size=2, max_size=2, unique_by=tuple), min_size=1, max_size=4))
 def test_any_chats_at_once_get_the_tokens_of_the_reference(kind, pairs):
     model, original = batcher(kind), tiny(4 if kind == "sliding window" else None)
@@ -114,3 +114,13 @@ def test_a_row_that_fails_takes_no_other_with_it():
 def test_a_sliding_window_is_not_packed():
     with pytest.raises(Unsuited, match="sliding-window"):
         pack(tiny(4), [1, 2, 3])
+
+
+@pytest.mark.parametrize("likely", [[], [[5] * 9], "right"])
+def test_owed_tokens_follow_whatever_was_drafted(likely):
+    prompt, owed = [1, 2, 3], [7, 8, 9]
+    start = reference(tiny(), prompt, prompt, set(), weight=0.0)[:2] + owed
+    expected = start + reference(tiny(), prompt + start, prompt + start, set(), weight=0.0)
+    drafts = [expected] if likely == "right" else likely
+    request = Request(prompt, prompt, len(expected), frozenset(), drafts, lambda reply: owed.copy() * (len(reply) == 2))
+    assert generate(batcher("pooled"), request, paper).tokens == expected

@@ -48,13 +48,17 @@ class Profiles:
         self._knowledge.entities(missing | values)
         for entity in missing:
             kinds = self._value_names(facts[entity], self._kind)
-            genders = {_GENDERS.get(name_key(name)) for name in self._value_names(facts[entity], self._gender)} - {None}
+            genders = {self._gender_in(fact) for fact in facts[entity] if fact.property_id in self._gender}
             self._known[entity] = Profile(
-                gender=str(genders.pop()) if len(genders) == 1 else "",
+                gender=genders.pop() if len(genders) == 1 else "",
                 is_person=any(f.property_id in self._personal for f in facts[entity]) or bool(_PEOPLE & {*kinds}),
                 kinds=roots(kinds),
                 described=roots(self._knowledge.entity(entity).descriptions.values()),
             )
+
+    def _gender_in(self, fact: Fact) -> str:
+        names = map(name_key, self._value_names([fact], self._gender))
+        return next((_GENDERS[name] for name in names if name in _GENDERS), "")
 
     def _value_names(self, facts: list[Fact], properties: Collection[int]) -> list[str]:
         return [

@@ -1,7 +1,8 @@
 """Has the model word one part of a plan. What fails the check is stated plainly instead."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from engine.answer.language.meaning import VERBAL
@@ -10,10 +11,12 @@ from engine.answer.plan.parts import Quote, Statement
 from engine.answer.say.check import check_quote, check_statement
 from engine.answer.say.prompts import EXAMPLES, knowledge_line, prompts
 from engine.decoding.chat_model import ChatModel
+from engine.decoding.copying import completion
 from engine.decoding.rules import Decoding
 from engine.dialogue import Exchange
 
 MAX_WORDED_CHARS = 600  # a longer value is given as it is stored
+ECHOED_CHARS = 80
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,12 @@ def say(
 ) -> Said:
     """A refused sentence has often echoed the user's words, so a second attempt puts the question in the fact's own."""
     plain = plainly(phrases, part)
-    attempts = []
+    attempts: list[dict[str, Any]] = []
     tries = [(question, history)] + ([(part.plain_question, ())] if isinstance(part, Statement) else [])
     for asked, before in tries if len(plain) <= MAX_WORDED_CHARS else ():
         both = prompts(EXAMPLES[phrases.language], knowledge_line(phrases, part), asked, before, decoding)
-        written = model.write(*both, decoding.rule, _likely(phrases, part))
+        complete = _copying(phrases, part) if isinstance(part, Statement) and not attempts else None
+        written = model.write(*both, decoding.rule, _likely(phrases, part, asked), complete=complete)
         fault = check(written.text, part) if written.finished else "it runs on"
         attempts.append(asdict(written) | {"fault": fault})
         if not fault:
@@ -60,10 +64,22 @@ def plainly(phrases: Phrases, part: Statement | Quote) -> str:
     return sentence_case(phrases.sentence(phrases.described.format(entity=part.subject, description=part.text)))
 
 
-def _likely(phrases: Phrases, part: Statement | Quote) -> list[str]:
+def _copying(phrases: Phrases, part: Statement) -> Callable[[str], str]:
+    """A long list is copied as one, so that no item is dropped."""
+    sides = (side if len(side) <= 2 else [phrases.listed(side)] for side in (part.subjects, part.values))
+    return partial(completion, spans=[text.rstrip(".。") for side in sides for text in side], context=part.property)
+
+
+def _likely(phrases: Phrases, part: Statement | Quote, question: str) -> list[str]:
     if isinstance(part, Quote):
         return [phrases.sentence(part.text), f"{part.subject}{phrases.space}{phrases.sentence(part.text)}"]
     subject, value = phrases.listed(part.subjects), phrases.sentence(phrases.listed(part.values))
     if phrases.language == "zh":
         return [f"{subject}的{part.property}是{value}"]
-    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}"]
+    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}", *_echoes(question, value)]
+
+
+def _echoes(question: str, value: str) -> list[str]:
+    """An English reply tends to repeat a stretch of the question, and go on to the value."""
+    stretch = question[-ECHOED_CHARS:].rstrip("?. ")
+    return [f"{stretch} is {value}", f" in {value}", f" by {value}", f" a {value}", f" the {value}"]
