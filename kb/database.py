@@ -80,14 +80,14 @@ class LongWrite:
 
 
 def copy_rows(connection: Connection, table: Table, rows: Iterable[Sequence[object]]) -> None:
-    """PostgreSQL's COPY, many times faster than INSERT. The values reach the driver as they are."""
+    """PostgreSQL's COPY, many times faster than INSERT. It refuses NUL, which SQLite takes."""
     quote = connection.dialect.identifier_preparer.quote
     statement = f"COPY {quote(table.name)} ({', '.join(map(quote, table.c.keys()))}) FROM STDIN"
     driver_error = connection.dialect.loaded_dbapi.Error
     try:
         with connection.connection.cursor().copy(statement) as copy:
             for row in rows:
-                copy.write_row(row)
+                copy.write_row([value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in row])
     except driver_error as error:
         raise DBAPIError.instance(statement, None, error, driver_error) from None
 
@@ -101,6 +101,7 @@ def _configure_sqlite(engine: Engine) -> None:
             "journal_mode=WAL",
             "synchronous=FULL",
             "foreign_keys=ON",
+            "secure_delete=ON",
         ):
             connection.execute(f"PRAGMA {pragma}")
 

@@ -35,7 +35,7 @@ def run(context: typer.Context) -> None:
 
     from bot import app
 
-    start_logging(settings)
+    start_logging(settings, as_service=True)
     try:
         app.run(settings)
     except UserError:

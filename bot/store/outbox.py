@@ -1,9 +1,9 @@
 """Messages on their way to Telegram. A row is deleted once it is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, TypedDict
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from bot.store.schema import outbox
 
@@ -30,25 +30,49 @@ class Outgoing(NamedTuple):
     file: bytes | None = None
 
 
+_ADD = insert(outbox)
+_OLDEST = select(func.min(outbox.c.id)).where(outbox.c.chat_id == bindparam("chat")).scalar_subquery()
+_CLAIM = (
+    update(outbox)
+    .where(outbox.c.id == _OLDEST, func.coalesce(outbox.c.claimed_by, bindparam("me")) == bindparam("me"))
+    .values(claimed_by=bindparam("me"))
+    .returning(outbox.c.id, *outbox.c[Outgoing._fields])
+)
+_REMOVE = delete(outbox).where(outbox.c.id == bindparam("row"))
+_ANY = select(_OLDEST)
+
+
 def add(connection: Connection, message: Outgoing) -> None:
-    connection.execute(insert(outbox).values(message._asdict()))
+    connection.execute(_ADD, message._asdict())
 
 
-def oldest(connection: Connection, chat_id: int) -> tuple[int, Outgoing] | None:
-    of_chat = select(outbox.c.id, *outbox.c[Outgoing._fields]).where(outbox.c.chat_id == chat_id)
-    row = connection.execute(of_chat.order_by(outbox.c.id).limit(1)).first()
+def claim_next(connection: Connection, chat_id: int, process: int) -> tuple[int, Outgoing] | None:
+    """None also while another process is sending to this chat."""
+    row = connection.execute(_CLAIM, {"chat": chat_id, "me": process}).first()
     return (row.id, Outgoing(*row[1:])) if row else None
 
 
-def remove(connection: Connection, row_id: int) -> None:
-    connection.execute(delete(outbox).where(outbox.c.id == row_id))
+def remove(connection: Connection, row_id: int, chat_id: int) -> bool:
+    """Whether more waits for the chat."""
+    connection.execute(_REMOVE, {"row": row_id})
+    return connection.scalar(_ANY, {"chat": chat_id}) is not None
 
 
 def move(connection: Connection, old_chat_id: int, new_chat_id: int) -> None:
     """A message's id means nothing in another chat, so replies become plain messages."""
-    connection.execute(update(outbox).where(outbox.c.chat_id == old_chat_id).values(chat_id=new_chat_id, reply_to=None))
+    moved = {"chat_id": new_chat_id, "reply_to": None, "replaces": None, "claimed_by": None}
+    connection.execute(update(outbox).where(outbox.c.chat_id == old_chat_id).values(moved))
 
 
-def backlog(connection: Connection) -> dict[int, int]:
-    """How many messages wait for each chat."""
-    return dict(connection.execute(select(outbox.c.chat_id, func.count()).group_by(outbox.c.chat_id)).all())
+def release(connection: Connection, processes: Collection[int]) -> None:
+    connection.execute(update(outbox).where(outbox.c.claimed_by.in_(processes)).values(claimed_by=None))
+
+
+def claims(connection: Connection) -> dict[int, int | None]:
+    """Each chat that has messages waiting, and the process that is sending to it."""
+    by_chat = select(outbox.c.chat_id, func.max(outbox.c.claimed_by)).group_by(outbox.c.chat_id)
+    return dict(connection.execute(by_chat).all())
+
+
+def backlog(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(outbox)).scalar_one()

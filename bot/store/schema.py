@@ -18,6 +18,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData()
@@ -88,8 +89,10 @@ ratings = numbered(
     Column("person_id", ID, ForeignKey("person.id"), nullable=False),
     Column("value", SmallInteger, nullable=False),  # 1 or -1
     Index("rating_by_turn", "turn_id", "person_id", unique=True),
+    Index("rating_by_person", "person_id"),
 )
 
+_WAITING = text("lane IS NOT NULL")
 inbox = numbered(
     "inbox",
     Column("update_id", BigInteger, unique=True),  # null for what a job queued
@@ -102,7 +105,7 @@ inbox = numbered(
     Column("failures", Integer, nullable=False, default=0),
     Column("crashes", Integer, nullable=False, default=0),  # of a process that was handling it
     Column("preview", BigInteger),  # the message that shows its reply so far
-    Index("inbox_by_lane", "lane", "id"),
+    Index("inbox_by_lane", "lane", "id", sqlite_where=_WAITING, postgresql_where=_WAITING),
     Index("inbox_by_fingerprint", "fingerprint"),
 )
 outbox = numbered(

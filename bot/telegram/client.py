@@ -8,11 +8,12 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from telegram import Bot
-from telegram.error import InvalidToken, RetryAfter
-from telegram.request import HTTPXRequest
+from telegram.error import InvalidToken
+from telegram.warnings import PTBDeprecationWarning
 
 from bot.diagnostics import redact
 from bot.settings import Settings
+from bot.telegram.transport import Transport
 from kb.errors import UserError
 
 REJECTED_TOKEN = "Telegram rejected the token. Check TWINSAY_TELEGRAM_TOKEN against the one from @BotFather."
@@ -24,10 +25,10 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
     token = settings.telegram_token.get_secret_value().strip() if settings.telegram_token else ""
     if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
         raise UserError("TWINSAY_TELEGRAM_TOKEN is not a bot token. One looks like 123456:ABC-def1234.")
-    _quieten_libraries()
+    _quieten_library()
     api = settings.telegram_api.rstrip("/")
-    # A send that times out is repeated, and may then arrive twice, so it is given long.
-    bot = Bot(token, base_url=f"{api}/bot", request=HTTPXRequest(read_timeout=30, connect_timeout=10, pool_timeout=30))
+    transport = Transport(api)
+    bot = Bot(token, f"{api}/bot", f"{api}/file/bot", request=transport, get_updates_request=transport)
     try:
         try:
             await bot.initialize()
@@ -39,7 +40,7 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
             raise UserError(f"Can't reach Telegram at {redact(api, settings)} ({cause}). {advice}") from None
         yield bot
     finally:
-        await bot.shutdown()
+        await transport.shutdown()
 
 
 async def identify(settings: Settings) -> str:
@@ -52,14 +53,13 @@ def start_link(username: str, code: str) -> str:
     return f"https://t.me/{username}?start={code}"
 
 
-def seconds_to_wait(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+def in_seconds(period: int | timedelta) -> float:
+    return period.total_seconds() if isinstance(period, timedelta) else period
 
 
-def _quieten_libraries() -> None:
-    # Both log requests' addresses, which hold the token.
-    logging.getLogger("httpx").setLevel(logging.WARNING)
+def _quieten_library() -> None:
+    # It logs requests' addresses, which hold the token, and their contents.
     logging.getLogger("telegram").setLevel(logging.CRITICAL)
-    # See `poller` for why we don't.
-    warnings.filterwarnings("ignore", message=r"Please use 'Bot\.getUpdates'")
+    # See `poller` and `sending` for why we don't.
+    warnings.filterwarnings("ignore", message=r"Please use 'Bot\.")
+    warnings.filterwarnings("ignore", category=PTBDeprecationWarning, message=".*timedelta")

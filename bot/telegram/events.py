@@ -18,6 +18,13 @@ def telegram_id(name: str) -> int | None:
 
 
 @dataclass(frozen=True)
+class Voice:
+    file_id: str
+    seconds: float
+    size: int  # in bytes
+
+
+@dataclass(frozen=True)
 class Said:
     chat_id: int
     topic: int
@@ -27,6 +34,7 @@ class Said:
     fingerprint: str | None = None
     may_repeat: bool = False  # an edit, or one photo of an album: dropped if its fingerprint is known
     injected: bool = False  # by a job, so its sender needs no admission
+    voice: Voice | None = None
 
     @property
     def place(self) -> Place:
@@ -49,6 +57,29 @@ class Pressed:
     sender: Sender
     data: str
 
+    @property
+    def offers_a_message(self) -> bool:
+        """Such a press is judged as its message would be."""
+        return self.data.startswith("say")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """An inline query. It is answered at once or never, so it is not stored."""
+
+    query_id: str
+    sender: Sender
+    text: str
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The bot was added to a group, which Telegram announces twice."""
+
+    chat_id: int
+    sender: Sender
+    fingerprint: str
+
 
 @dataclass(frozen=True)
 class Voted:
@@ -65,6 +96,6 @@ class Upgraded:
     new_chat_id: int
 
 
-Event = Said | Pressed | Voted | Upgraded
+Event = Said | Pressed | Voted | Joined | Upgraded
 
 PAYLOAD = TypeAdapter(Said)

@@ -21,4 +21,4 @@ def inject(connection: Connection, place: Place, sender: Sender, text: str) -> N
     """Queues a message as if it had been said there. It does nothing for a place that is not Telegram's."""
     if (chat_id := telegram_id(place.chat)) is not None:
         said = Said(chat_id, place.topic, sender, text, injected=True)
-        inbox.add(connection, None, said.lane, PAYLOAD.dump_python(said), None)
+        inbox.add(connection, None, lane=said.lane, payload=PAYLOAD.dump_python(said))

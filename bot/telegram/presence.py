@@ -1,9 +1,9 @@
-"""Courtesies: the command menu, "typing…" and toasts. None is worth failing or retrying for."""
+"""Courtesies: the command menu and "typing…". Neither is worth failing or retrying for."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from telegram import Bot
 from telegram.constants import ChatAction
@@ -14,6 +14,7 @@ from bot.conversation.words import WORDS
 
 logger = logging.getLogger(__name__)
 
+FIRST_TYPING_SECONDS = 0.1
 TYPING_SECONDS = 4.5  # Telegram shows it for five
 
 
@@ -31,21 +32,12 @@ async def publish_menu(bot: Bot) -> None:
         logger.warning("Couldn't set the command menu (%s).", error)
 
 
-async def answer_press(bot: Bot, query_id: str, toast: str | None) -> None:
+async def keep_typing(bot: Bot, chat_id: int, topic: int, is_overloaded: Callable[[], bool]) -> None:
+    """Until it is cancelled. Under overload it is shown once, or a long queue would use up the bot's requests."""
+    await asyncio.sleep(FIRST_TYPING_SECONDS)
     with suppress(TelegramError):
-        await bot.answer_callback_query(query_id, toast)
-
-
-@asynccontextmanager
-async def typing(bot: Bot, chat_id: int, topic: int) -> AsyncIterator[None]:
-    async def keep_typing() -> None:
-        with suppress(TelegramError):
-            while True:
-                await bot.send_chat_action(chat_id, ChatAction.TYPING, message_thread_id=topic or None)
+        while True:
+            await bot.send_chat_action(chat_id, ChatAction.TYPING, message_thread_id=topic or None)
+            await asyncio.sleep(TYPING_SECONDS)
+            while is_overloaded():  # noqa: ASYNC110 (nothing signals its end)
                 await asyncio.sleep(TYPING_SECONDS)
-
-    task = asyncio.create_task(keep_typing())
-    try:
-        yield
-    finally:
-        task.cancel()

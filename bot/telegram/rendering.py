@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlalchemy import Connection
-from telegram.constants import MessageLimit, PollLimit
+from telegram.constants import FileSizeLimit, MessageLimit, PollLimit
 
 from bot.conversation.messages import Poll, Response
 from bot.conversation.words import WORDS
@@ -13,6 +13,7 @@ from bot.store.offers import Offer
 from bot.store.outbox import Keyboard, Outgoing, Quiz
 from bot.store.text import storable
 from bot.telegram.splitting import split
+from bot.telegram.words import NOTICES
 from engine.dialogue import Choice
 
 ROW_BUTTONS = 3
@@ -33,7 +34,9 @@ def _messages(connection: Connection, to: Outgoing, response: Response) -> list[
         return offers.add(connection, Offer(to.chat_id, to.topic, [choice.message for choice in choices]))
 
     parts = [to._replace(text=part) for part in split(storable(response.text))]
-    if document := response.document:
+    if (document := response.document) and len(document.content) > FileSizeLimit.FILESIZE_UPLOAD:
+        parts = [to._replace(text="\n".join(notices.file_too_large for notices in NOTICES.values()))]
+    elif document:
         file = to._replace(file_name=document.name, file=document.content)
         is_caption = len(split(storable(response.text), MessageLimit.CAPTION_LENGTH)) == 1
         parts = [file._replace(text=parts[0].text)] if is_caption else [*parts, file]

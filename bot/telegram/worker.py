@@ -1,83 +1,95 @@
-"""Takes each conversation's messages from the inbox, in order, through a turn and into the outbox."""
+"""Takes each conversation's messages from the inbox in order, and decides what becomes of one that fails."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from functools import partial
-from weakref import WeakValueDictionary
+from collections.abc import Iterable
+from contextlib import suppress
 
 from sqlalchemy import Connection
-from telegram import Bot
 
-from bot.conversation.messages import FrontEnd, Message, Response
-from bot.conversation.turn import take_turn
-from bot.conversation.words import WORDS
-from bot.store import inbox, people
-from bot.store.outbox import Outgoing
-from bot.store.transactions import read, write
-from bot.telegram.client import start_link
+from bot.store import inbox
+from bot.store.inbox import Item
+from bot.store.schema import now
+from bot.store.transactions import write
 from bot.telegram.events import PAYLOAD, Said
-from bot.telegram.intake import Intake, asks_to_join
-from bot.telegram.presence import menu, typing
-from bot.telegram.rendering import enqueue
-from engine.dialogue import Answerer
-from kb.database import Database
+from bot.telegram.handling import Handling, Means
+from bot.telegram.intake import Intake, needs_no_admission
+from bot.telegram.lanes import Lanes, is_outage
 
 logger = logging.getLogger(__name__)
 
-MAX_ATTEMPTS = 3
-MAX_QUESTIONS_AT_ONCE = 8
+MAX_FAILURES = 3
+MAX_CRASHES = 8
+FLOOD_PAUSE_SECONDS = 3.5  # a group's pace, so that a flood's replies don't pile up ahead of others'
 
 
 class Worker:
-    def __init__(
-        self, bot: Bot, database: Database, answerer: Answerer, intake: Intake, wake_courier: Callable[[int], None]
-    ) -> None:
-        self._bot = bot
-        self._database = database
-        self._answerer = answerer
+    def __init__(self, means: Means, intake: Intake) -> None:
+        self._means = means
+        self._shared = means.shared
         self._intake = intake
-        self._wake_courier = wake_courier
-        self._engine_places = asyncio.Semaphore(MAX_QUESTIONS_AT_ONCE)
-        self._chat_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._alone = asyncio.Lock()
+        self.in_hand: dict[int, asyncio.Timeout] = {}  # by row of the inbox
+        self.lanes = Lanes("Handling a message", self._handle_next, means.shared.metrics)
 
-    async def handle_next(self, lane: str) -> bool:
+    def abandon(self, item_ids: Iterable[int]) -> None:
+        """Stops the engine's work on messages that were withdrawn."""
+        for item_id in item_ids:
+            if scope := self.in_hand.pop(item_id, None):
+                scope.reschedule(0)
+
+    async def _handle_next(self, lane: str) -> bool:
         """False if nothing was waiting."""
-        item = await write(self._database, inbox.attempt_next, lane)
-        if item is None:
+        claimed = await write(self._shared.database, self._claim, lane)
+        if claimed is None:
             return False
-        said = PAYLOAD.validate_python(item.payload)
-        admitted = said.injected or await read(self._database, self._intake.admits, said.sender, said.chat_id)
-        if not admitted and not asks_to_join(said):
-            await write(self._database, inbox.finish, item.id)
-        elif item.failures > MAX_ATTEMPTS:
-            await write(self._database, _apologise, item.id, said)
-            logger.error("Gave up on a message after %d attempts, and apologised.", MAX_ATTEMPTS)
-        else:
-            front_end = FrontEnd(
-                menu=menu(),
-                invitation_link=partial(start_link, self._bot.username),
-                waiting=partial(self._waiting_for_engine, said),
-                deliver=lambda connection, response: _deliver(connection, item.id, said, response),
-            )
-            message = Message(said.place, said.sender, said.text, said.in_group, admitted)
-            await take_turn(self._database, self._answerer, message, front_end)
-        self._wake_courier(said.chat_id)
+        item, said, admitted = claimed
+        outcome, scope = "cancelled", asyncio.timeout(None)
+        try:
+            with suppress(inbox.Withdrawn):
+                async with scope:
+                    self.in_hand[item.id] = scope
+                    try:
+                        outcome = await self._handle(item, said, admitted)
+                    finally:
+                        self.in_hand.pop(item.id, None)
+        except Exception as error:
+            if not scope.expired():
+                # An error proves that the message did not kill the process this time.
+                failures = item.failures + (not is_outage(error))
+                await write(self._shared.database, inbox.note, item.id, failures=failures, crashes=item.crashes)
+                raise
+        self._means.courier.lanes.wake(said.chat_id)
+        self._report(item, outcome)
         return True
 
-    @asynccontextmanager
-    async def _waiting_for_engine(self, said: Said) -> AsyncIterator[None]:
-        """A chat holds one place in the queue, however many topics it floods."""
-        chat_lock = self._chat_locks.setdefault(said.chat_id, asyncio.Lock())
-        async with typing(self._bot, said.chat_id, said.topic), chat_lock, self._engine_places:
-            yield
+    def _claim(self, connection: Connection, lane: str) -> tuple[Item, Said, bool] | None:
+        while item := inbox.claim_next(connection, lane, self._shared.process):
+            said = PAYLOAD.validate_python(item.payload)
+            admitted = said.injected or self._intake.admits(connection, said.sender, said.chat_id)
+            if admitted or needs_no_admission(connection, said):
+                return item, said, admitted
+            inbox.finish(connection, item.id)
+        return None
 
+    async def _handle(self, item: Item, said: Said, admitted: bool) -> str:
+        handling = Handling(self._means, item, said)
+        if item.failures >= MAX_FAILURES or item.crashes >= MAX_CRASHES:
+            return await handling.apologise()
+        if item.flooding:
+            await asyncio.sleep(FLOOD_PAUSE_SECONDS)
+        if not item.crashes:
+            return await handling.answer(admitted)
+        # It was in hand when a process died. Such messages go one at a time, so that only a guilty one is given up on.
+        await self._means.engine.ready()
+        async with self._alone:
+            await write(self._shared.database, inbox.note, item.id, crashes=item.crashes + 1)
+            return await handling.answer(admitted)
 
-def _deliver(connection: Connection, item_id: int, said: Said, response: Response) -> None:
-    enqueue(connection, Outgoing(said.chat_id, said.topic, reply_to=said.reply_to), response)
-    inbox.finish(connection, item_id)
-
-
-def _apologise(connection: Connection, item_id: int, said: Said) -> None:
-    _deliver(connection, item_id, said, Response(WORDS[people.language(connection, said.sender)].apology))
+    def _report(self, item: Item, outcome: str) -> None:
+        seconds = (now() - item.created_at).total_seconds()
+        self._shared.metrics.messages.labels(outcome).inc()
+        self._shared.metrics.message_seconds.observe(seconds)
+        level = logging.ERROR if outcome == "failed" else logging.INFO
+        fields = {"inbox_id": item.id, "outcome": outcome, "seconds": round(seconds, 3)}
+        logger.log(level, "Handled a message.", extra={"fields": fields})

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from kb.naming import keys_of
+from kb.naming import MAX_KEY_CHARS, keys_of
 from kb.records import IRI_SCHEMES, Abstract, Kind, Mention, Statement, entity_id
 from kb.text import terms
 
@@ -98,7 +98,8 @@ class Scratch:
         self.add("abstract", entity, self._abstracts, abstract.text, abstract.language, int(abstract.is_description))
         if not abstract.is_description:
             for term in set(terms(abstract.text)):
-                self._pending["posting"] += term, entity, self._abstracts
+                if len(term) <= MAX_KEY_CHARS:  # PostgreSQL can't index a long one
+                    self._pending["posting"] += term, entity, self._abstracts
 
     def flush(self) -> None:
         for table, values in self._pending.items():

@@ -7,6 +7,8 @@ from migrations.tables import create, refers_to
 revision = "0002"
 down_revision = "0001"
 
+WAITING = sa.text("lane IS NOT NULL")
+
 
 def upgrade() -> None:
     create(
@@ -42,6 +44,7 @@ def upgrade() -> None:
         refers_to("turn"),
         refers_to("person"),
         sa.Index("rating_by_turn", "turn_id", "person_id", unique=True),
+        sa.Index("rating_by_person", "person_id"),
     )
     create(
         "inbox",
@@ -51,7 +54,7 @@ def upgrade() -> None:
         sa.Column("payload", sa.JSON),
         sa.Column("claimed_by", sa.Integer),
         sa.UniqueConstraint("update_id"),
-        sa.Index("inbox_by_lane", "lane", "id"),
+        sa.Index("inbox_by_lane", "lane", "id", sqlite_where=WAITING, postgresql_where=WAITING),
         sa.Index("inbox_by_fingerprint", "fingerprint"),
     )
     in_chat = {"chat_id": sa.BigInteger, "topic": sa.BigInteger}
