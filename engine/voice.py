@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from engine.pretrained import loading
+from engine.runtimes.pretrained import loading
 
 if TYPE_CHECKING:
     import numpy as np

@@ -89,6 +89,8 @@ class _FileLocks:
         self._ours: dict[int, BaseFileLock] = {}
 
     def take(self, number: int) -> bool:
+        if number in self._ours and not Path(self._ours[number].lock_file).exists():
+            self._ours.pop(number).release()  # a peer tidied it away before we had locked it
         if number not in self._ours and (lock := self._try(number)):
             self._ours[number] = lock
         return number in self._ours

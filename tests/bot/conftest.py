@@ -1,5 +1,6 @@
 import pytest
 
+from bot import cooperation
 from bot.telegram import courier, lanes, service
 from tests.bot.running import RunningBot
 from tests.bot.scripted import ScriptedEngine
@@ -25,7 +26,9 @@ async def api(monkeypatch):
 @pytest.fixture
 async def idle_bot(api, database, scripted, monkeypatch):
     """Not started yet, and with its waits shortened."""
-    monkeypatch.setenv("PTB_TIMEDELTA", "1")  # or the library warns at every 429
+    monkeypatch.setenv("TWINSAY_TELEGRAM_SENDS_PER_SECOND", "10000")
+    monkeypatch.setenv("TWINSAY_VOICE_MODEL", "off")
+    monkeypatch.setattr(cooperation, "SWEEP_SECONDS", 0.03)
     monkeypatch.setattr(courier, "PRIVATE_PACE", (1000, 1))
     monkeypatch.setattr(courier, "GROUP_PACE", (1000, 1))
     monkeypatch.setattr(lanes, "FIRST_RETRY_SECONDS", 0.01)

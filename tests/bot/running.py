@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+import httpx
 from sqlalchemy import select
 
 from bot.app import serve
@@ -18,10 +19,11 @@ class RunningBot:
         self.api, self.database, self.engine = api, database, engine
         self.task = None
 
-    def start(self, access="open"):
+    def start(self, access="open", webhook=False, **settings):
         listener = listen("127.0.0.1", 0)
         self.console = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        self.task = asyncio.create_task(serve(Settings(access=access), self.database, self.engine, listener))
+        settings |= {"access": access, "webhook_url": f"{self.console}/telegram" if webhook else None}
+        self.task = asyncio.create_task(serve(Settings(**settings), self.database, self.engine, listener))
         self.task.add_done_callback(lambda _: listener.close())
 
     async def stop(self):
@@ -46,6 +48,10 @@ class RunningBot:
         await chatter.ask("/start")
         chatter.chat.from_bot.clear()
         return chatter
+
+    async def get(self, path):
+        async with httpx.AsyncClient(trust_env=False) as client:
+            return await client.get(self.console + path)
 
     def code(self, role=Role.OWNER):
         with self.database.write() as connection:

@@ -35,6 +35,8 @@ class ScriptedEngine:
 
     def __init__(self):
         self.questions = []
+        self.cancelled = []
+        self.report = None  # the last slow question's `on_text`
         self.release = asyncio.Event()
 
     @property
@@ -48,7 +50,12 @@ class ScriptedEngine:
     async def answer(self, question, on_text=None):
         self.questions.append(question)
         if question.text.startswith("Slow"):
-            await self.release.wait()
+            self.report = on_text
+            try:
+                await self.release.wait()
+            except asyncio.CancelledError:
+                self.cancelled.append(question.text)
+                raise
         if question.text == "Fail":
             raise RuntimeError("The engine failed")
         return SCRIPT.get(question.text, Reply(text=f"Re: {question.text}", outcome="answered", about=ABOUT))

@@ -12,10 +12,10 @@ from tests.bot_api import eventually
 async def test_old_ids_and_expired_links_are_pruned_at_start(database, monkeypatch):
     monkeypatch.setitem(invitations.LIFETIME, Role.OWNER, timedelta(seconds=-1))
     with database.write() as connection:
-        inbox.add_handled(connection, 1)
-        inbox.add(connection, 2, "old but still waiting", {}, None)
+        inbox.add(connection, 1)
+        inbox.add(connection, 2, lane="old but still waiting")
         connection.execute(update(schema.inbox).values(created_at=schema.now() - 2 * inbox.MEMORY))
-        inbox.add_handled(connection, 3)
+        inbox.add(connection, 3)
         invitations.issue(connection, Role.OWNER)
         invitations.issue(connection, Role.MEMBER)
 

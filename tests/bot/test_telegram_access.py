@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 
 from bot.conversation.words import WORDS
-from bot.store import invitations, schema
+from bot.store import invitations, people, schema
 from bot.store.people import Role
 from tests.bot_api import BOT, Chatter
 
@@ -92,3 +92,13 @@ async def test_open_access_does_not_outlast_the_setting(bot, scripted):
     visitor.say("Still there?")
     await bot.settle()
     assert scripted.asked == []
+
+
+async def test_someone_who_is_no_longer_admitted_can_still_have_their_data(private_bot, api, database):
+    with database.write() as connection:
+        people.meet(connection, people.Sender("telegram:1"))
+    known, stranger = Chatter(api, 1), Chatter(api, 2)
+    for chatter in (known, stranger):
+        chatter.say("/export")
+    await private_bot.settle()
+    assert (len(known.heard), stranger.heard) == (1, [])

@@ -2,17 +2,18 @@
 
 import time
 
-import httpx
 import pytest
 
 from bot.conversation.words import WORDS
 from bot.store import schema
+from bot.telegram.words import NOTICES
 from engine.dialogue import Exchange
 from tests.bot.scripted import ABOUT, SCRIPT
 from tests.bot_api import ApiError, Chatter, eventually
 
 EN, ZH = WORDS["en"], WORDS["zh"]
 FILE = {"file_id": "a", "file_unique_id": "a"}
+STICKER = {**FILE, "type": "regular", "width": 1, "height": 1, "is_animated": False, "is_video": False}
 PHOTO = [{**FILE, "width": 1, "height": 1}]
 
 
@@ -106,10 +107,11 @@ async def test_an_edit_is_answered_only_if_it_changed_the_text(bot):
     ("messages", "replies"),
     [
         ([{"voice": {**FILE, "duration": 1}}], [EN.text_only]),
+        ([{"sticker": STICKER}, {"document": FILE}], [EN.text_only] * 2),
         ([{"photo": PHOTO, "media_group_id": "album"}] * 3, [EN.text_only]),
         ([{"write_access_allowed": {"from_request": True}}], []),
     ],
-    ids=["voice", "album", "service message"],
+    ids=["voice", "sticker and file", "album", "service message"],
 )
 async def test_what_is_not_text_gets_one_short_reply(bot, messages, replies):
     user = await bot.regular(1)
@@ -119,17 +121,27 @@ async def test_what_is_not_text_gets_one_short_reply(bot, messages, replies):
     assert user.heard == replies
 
 
-async def test_health_reports_the_backlog_and_a_failing_telegram(bot, api, scripted):
+async def test_a_paste_in_two_parts_gets_two_answers_and_no_rebuke(bot, scripted):
     user = await bot.regular(1)
+    user.say("Slow " + "a" * 4000)
+    user.say("the rest")
+    await eventually(lambda: user.chat.typing_in)
+    scripted.release.set()
     await bot.settle()
-    user.say("Slow")
-    await eventually(lambda: scripted.asked and not api.unacknowledged)
-    async with httpx.AsyncClient(trust_env=False) as client:
-        healthy = await client.get(f"{bot.console}/health")
-        api.faults["getUpdates"] = [ApiError(502, "Bad Gateway")] * 100
-        api.push(message={})
-        await eventually(lambda: len(api.faults["getUpdates"]) < 99)
-        unhealthy = await client.get(f"{bot.console}/health")
+    assert user.heard == ["Re: Slow " + "a" * 4000, "Re: the rest"]
 
-    assert (healthy.status_code, healthy.json()["waiting"]) == (200, {"inbox": 1, "outbox": 0})
-    assert (unhealthy.status_code, unhealthy.json()["telegram"]) == (503, False)
+
+async def test_cancel_stops_the_senders_own_questions_and_nothing_else(bot, api, scripted):
+    asker, bystander = await bot.regular(1, group=-5), await bot.regular(2, group=-5)
+    asker.say("/ask Slow")
+    asker.say("/ask Queued")
+    bystander.say("/ask Mine")
+    await eventually(lambda: scripted.asked)
+    cancel = asker.say("/cancel")
+    await bot.settle()
+    api.push(**cancel)
+    asker.say("/cancel")
+    await bot.settle()
+
+    assert asker.heard == [NOTICES["en"].cancelled, "Re: Mine", EN.nothing_to_cancel]
+    assert (scripted.cancelled, [turn["question"] for turn in bot.turns()]) == (["Slow"], ["Mine"])

@@ -1,5 +1,6 @@
 """Nothing is lost, repeated or held up when something fails."""
 
+import asyncio
 import logging
 from itertools import count
 
@@ -8,15 +9,19 @@ from sqlalchemy.exc import OperationalError
 
 from bot.conversation.words import WORDS
 from bot.store import inbox, outbox, schema
+from bot.store.people import Sender
 from bot.telegram import courier, worker
+from bot.telegram.events import PAYLOAD, Said
+from engine.remote.wire import EngineUnavailable
 from kb.errors import UserError
 from tests.bot_api import TOKEN, ApiError, Chatter, eventually
+from tests.bot_api.rules import SetWebhook
 
 
 def fail_once(monkeypatch, module, name):
     original = getattr(module, name)
 
-    def failing(*_):
+    def failing(*_, **__):
         monkeypatch.setattr(module, name, original)
         raise OperationalError("INSERT", None, OSError("database or disk is full"))
 
@@ -53,14 +58,16 @@ async def test_a_reply_outlasts_a_cut_network_and_a_restart(bot, api, scripted, 
     assert (user.heard, scripted.asked) == (["Re: Slow"], ["Slow"])
 
 
-async def test_a_message_that_was_acknowledged_outlasts_a_stop_in_mid_answer(bot, api, scripted):
+async def test_a_message_outlasts_any_number_of_stops_in_mid_answer(bot, api, scripted):
     user = await bot.regular(1)
     user.say("Slow")
-    await eventually(lambda: scripted.asked and not api.unacknowledged)
-    await bot.stop()
+    for _ in range(worker.MAX_FAILURES + 1):
+        await eventually(lambda: len(scripted.asked) > len(scripted.cancelled) and not api.unacknowledged)
+        await bot.stop()
+        assert [(row.claimed_by, row.crashes) for row in bot.rows(schema.inbox)] == [(None, 0)] * 2
+        bot.start()
 
     scripted.release.set()
-    bot.start()
     await bot.settle()
     assert (user.heard, len(bot.turns())) == (["Re: Slow"], 1)
 
@@ -106,13 +113,13 @@ async def test_a_message_that_keeps_failing_gets_an_apology(bot, scripted):
     await bot.settle()
 
     assert user.heard == [WORDS["en"].apology, "Re: Next"]
-    assert scripted.asked.count("Fail") == worker.MAX_ATTEMPTS
+    assert scripted.asked.count("Fail") == worker.MAX_FAILURES
 
 
 async def test_a_flooding_chat_holds_one_place_in_the_engines_queue(bot, api, scripted):
     other = await bot.regular(2)
-    for topic in range(1, 2 * worker.MAX_QUESTIONS_AT_ONCE):
-        Chatter(api, 1, group=-5, topic=topic).say("/ask Slow")
+    for topic in range(1, 40):
+        Chatter(api, 100 + topic, group=-5, topic=topic).say("/ask Slow")
     await eventually(lambda: len(api.chats[-5].typing_in) >= topic)
 
     await other.ask("Me too")
@@ -132,7 +139,7 @@ async def test_each_chat_is_paced_on_its_own(idle_bot, api, monkeypatch):
 
 
 async def test_a_webhook_left_by_another_program_is_removed(bot, api):
-    api.has_webhook = True
+    api.webhook = SetWebhook(url="https://example.org/hook", secret_token="a", allowed_updates="[]")
     assert (await Chatter(api, 1).ask("Hello"))["text"].startswith("Re: Hello")
 
 
@@ -143,3 +150,51 @@ async def test_a_revoked_token_stops_the_bot(bot, api):
     await eventually(bot.task.done)
     with pytest.raises(UserError, match="rejected the token"):
         await bot.stop()
+
+
+async def test_a_reply_is_not_sent_again_because_recording_it_failed(bot, monkeypatch):
+    user = await bot.regular(1)
+    await bot.settle()
+    fail_once(monkeypatch, outbox, "remove")
+    user.say("One")
+    await bot.settle()
+    assert user.heard == ["Re: One"]
+
+
+async def test_a_stop_lets_a_send_that_is_under_way_finish(bot, api):
+    user, sending = await bot.regular(1), asyncio.Event()
+
+    async def dawdle(method):
+        if method == "sendMessage":
+            sending.set()
+            await asyncio.sleep(0.5)
+
+    api.on_call = dawdle
+    user.say("One")
+    await sending.wait()
+    await bot.stop()
+    assert (user.heard, bot.rows(schema.outbox)) == (["Re: One"], [])
+
+
+async def test_an_engine_that_is_away_is_waited_for(bot, scripted, monkeypatch):
+    user, answer, outages = await bot.regular(1), scripted.answer, [EngineUnavailable()] * (worker.MAX_FAILURES + 1)
+
+    async def flaky(*arguments):
+        if outages:
+            raise outages.pop()
+        return await answer(*arguments)
+
+    monkeypatch.setattr(scripted, "answer", flaky)
+    assert (await user.ask("One"))["text"] == "Re: One"
+
+
+async def test_a_message_that_kills_the_process_is_given_up_on_and_its_neighbours_are_not(idle_bot, api, database):
+    guilty, innocent = Chatter(api, 1), Chatter(api, 2)
+    with database.write() as connection:
+        for chat, crashes in ((1, worker.MAX_CRASHES), (2, 0)):
+            payload = PAYLOAD.dump_python(Said(chat, 0, Sender(f"telegram:{chat}"), "Hello"))
+            inbox.add(connection, chat, lane=f"{chat}/0", payload=payload, claimed_by=12345, crashes=crashes)
+    idle_bot.start()
+    await idle_bot.settle()
+    assert guilty.heard == [WORDS["en"].apology]
+    assert innocent.heard[0].startswith("Re: Hello")

@@ -1,5 +1,7 @@
 from bot.conversation.words import WORDS
 from bot.store import people, schema
+from bot.telegram import worker
+from bot.telegram.words import NOTICES
 from tests.bot_api import BOT, ApiError, Chatter, eventually
 
 NAME = BOT["username"]
@@ -76,3 +78,28 @@ async def test_a_deleted_question_is_still_answered(bot):
     del member.chat.messages[member.say("/ask Gone")["message"]["message_id"]]
     await bot.settle()
     assert member.heard == ["Re: Gone"]
+
+
+async def test_on_joining_it_says_once_how_to_ask_and_who_may(private_bot, api):
+    adder = Chatter(api, 1, group=-5)
+    before, after = {"status": "left", "user": BOT}, {"status": "member", "user": BOT}
+    date = adder.send(new_chat_members=[BOT])["message"]["date"]
+    change = {"chat": adder.chat.json, "from": adder.user, "date": date}
+    api.push(my_chat_member={**change, "old_chat_member": before, "new_chat_member": after})
+    adder.send(new_chat_members=[adder.user])
+    await private_bot.settle()
+
+    (greeting,) = adder.heard
+    assert f"/ask@{NAME}" in greeting
+    assert greeting.endswith(f"{NOTICES['en'].mentions_hidden}\n\n{NOTICES['en'].not_admitted}")
+
+
+async def test_others_go_ahead_of_a_flood_which_keeps_its_order(bot, scripted, monkeypatch):
+    monkeypatch.setattr(worker, "FLOOD_PAUSE_SECONDS", 0)
+    flooder, other = await bot.regular(1, group=-5), await bot.regular(2, group=-5)
+    await bot.settle()
+    for number in range(8):
+        flooder.say(f"/ask {number}")
+    other.say("/ask Mine")
+    await bot.settle()
+    assert scripted.asked == ["0", "1", "2", "Mine", "3", "4", "5", "6", "7"]

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from typing import Any
+from uuid import uuid4
 
 from tests.bot_api.rules import JsonObject
 from tests.bot_api.server import BotApi, Chat
@@ -54,6 +55,13 @@ class Chatter:
         self.say(text, **content)
         await eventually(lambda: len(self.chat.from_bot) > before, patience)
         return self.chat.from_bot[before]
+
+    async def type_inline(self, text: str) -> list[str]:
+        """`@bot text`. Returns the message that each result would send."""
+        query_id = uuid4().hex
+        self.api.push(inline_query={"id": query_id, "from": self.user, "query": text, "offset": ""})
+        await eventually(lambda: query_id in self.api.inline_answers)
+        return [result.input_message_content.message_text for result in self.api.inline_answers[query_id].results]
 
     def vote(self, message: JsonObject, label: str) -> None:
         poll = message["poll"]

@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any, Self
 from uuid import uuid4
 
+import httpx
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -31,6 +32,8 @@ class Chat:
     messages: dict[int, JsonObject] = field(default_factory=dict)
     from_bot: list[JsonObject] = field(default_factory=list)
     typing_in: list[int | None] = field(default_factory=list)  # the topic of each "typing…"
+    drafts: list[str] = field(default_factory=list)
+    edits: list[str] = field(default_factory=list)
     refusal: ApiError | None = None  # once it has blocked the bot, or was upgraded
     last_id: int = 0
 
@@ -49,11 +52,13 @@ class BotApi:
     def __init__(self) -> None:
         self.port = 0
         self.token = TOKEN
-        self.has_webhook = False
+        self.webhook: rules.SetWebhook | None = None
         self.chats: dict[int, Chat] = {}
         self.unacknowledged: list[JsonObject] = []
         self.update_ids = count(1000)
         self.toasts: dict[str, str | None] = {}  # by callback query; None until it is answered
+        self.inline_answers: dict[str, rules.AnswerInlineQuery] = {}
+        self.on_call: Callable[[str], Awaitable[None]] | None = None  # before each; it may wait or raise
         self.files: dict[str, bytes] = {}
         self.menus: dict[str, dict[str, str]] = {}
         self.faults: dict[str, list[ApiError | None]] = defaultdict(list)  # for a method's next calls; None passes
@@ -68,6 +73,11 @@ class BotApi:
             "sendMessage": (rules.SendMessage, self._send_message),
             "sendPoll": (rules.SendPoll, self._send_poll),
             "sendDocument": (rules.SendDocument, self._send_document),
+            "sendMessageDraft": (rules.SendMessageDraft, self._send_message_draft),
+            "editMessageText": (rules.EditMessageText, self._edit_message_text),
+            "answerInlineQuery": (rules.AnswerInlineQuery, self._answer_inline_query),
+            "getFile": (rules.GetFile, self._get_file),
+            "setWebhook": (rules.SetWebhook, self._set_webhook),
             "sendChatAction": (rules.SendChatAction, self._send_chat_action),
             "answerCallbackQuery": (rules.AnswerCallbackQuery, self._answer_callback_query),
             "setMyCommands": (rules.SetMyCommands, self._set_my_commands),
@@ -80,7 +90,8 @@ class BotApi:
     async def __aenter__(self) -> Self:
         listener = self._stack.enter_context(listen("127.0.0.1", self.port))
         self.port = listener.getsockname()[1]
-        app = Starlette(routes=[Route("/bot{token}/{method}", self._handle, methods=["POST"])])
+        files = Route("/file/bot{token}/{file_id}", self._download)
+        app = Starlette(routes=[Route("/bot{token}/{method}", self._handle, methods=["POST"]), files])
         await self._stack.enter_async_context(serving(app, listener))
         return self
 
@@ -101,6 +112,22 @@ class BotApi:
         file_id = uuid4().hex
         self.files[file_id] = content
         return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(content)}
+
+    async def push_to_webhook(self) -> list[int]:
+        """Posts each waiting update once, and returns the statuses. Those that were refused go on waiting."""
+        assert self.webhook
+        headers, statuses = {"X-Telegram-Bot-Api-Secret-Token": self.webhook.secret_token}, []
+        async with httpx.AsyncClient(trust_env=False, headers=headers) as client:
+            for update in list(self.unacknowledged):
+                response = await client.post(self.webhook.url, json=update)
+                statuses.append(response.status_code)
+                if response.is_success:
+                    self.unacknowledged.remove(update)
+        return statuses
+
+    async def _download(self, request: Request) -> Response:
+        is_ours = request.path_params["token"] == self.token
+        return Response(self.files[request.path_params["file_id"]]) if is_ours else Response(status_code=404)
 
     async def _handle(self, request: Request) -> Response:
         try:
@@ -124,17 +151,23 @@ class BotApi:
             raise
         if self.faults[method] and (fault := self.faults[method].pop(0)):
             raise fault
+        if self.on_call:
+            await self.on_call(method)
         return await handler(request)
 
     async def _get_me(self, _: rules.Fields) -> JsonObject:
         return BOT
 
     async def _delete_webhook(self, _: rules.Fields) -> bool:
-        self.has_webhook = False
+        self.webhook = None
+        return True
+
+    async def _set_webhook(self, request: rules.SetWebhook) -> bool:
+        self.webhook, self._allowed_updates = request, request.allowed_updates
         return True
 
     async def _get_updates(self, request: rules.GetUpdates) -> list[JsonObject]:
-        if self.has_webhook:
+        if self.webhook:
             raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active")
         if request.allowed_updates is not None:
             self._allowed_updates = request.allowed_updates
@@ -177,6 +210,31 @@ class BotApi:
         # Telegram reports only an inline keyboard.
         is_reported = not isinstance(request.reply_markup, rules.ForceReply)
         return {name: value for name, value in chat.from_bot[-1].items() if is_reported or name != "reply_markup"}
+
+    async def _send_message_draft(self, request: rules.SendMessageDraft) -> bool:
+        self._chat(request).drafts.append(request.text)
+        return True
+
+    async def _edit_message_text(self, request: rules.EditMessageText) -> JsonObject:
+        chat = self._chat(rules.ToChat(chat_id=request.chat_id))
+        message = chat.messages.get(request.message_id)
+        if message is None or message["from"] != BOT:
+            raise ApiError(400, "Bad Request: message to edit not found")
+        markup = request.reply_markup and request.reply_markup.model_dump()
+        if (message["text"], message.get("reply_markup")) == (request.text, markup):
+            raise ApiError(400, "Bad Request: message is not modified")
+        chat.edits.append(request.text)
+        message |= {"text": request.text, "reply_markup": markup}
+        return message
+
+    async def _answer_inline_query(self, request: rules.AnswerInlineQuery) -> bool:
+        self.inline_answers[request.inline_query_id] = request
+        return True
+
+    async def _get_file(self, request: rules.GetFile) -> JsonObject:
+        if request.file_id not in self.files:
+            raise ApiError(400, "Bad Request: invalid file_id")
+        return dict.fromkeys(("file_id", "file_unique_id", "file_path"), request.file_id)
 
     async def _send_chat_action(self, request: rules.SendChatAction) -> bool:
         self._chat(request).typing_in.append(request.message_thread_id)
