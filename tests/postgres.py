@@ -4,10 +4,13 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
+import psycopg
 
 MISSING = "PostgreSQL's server is not installed (on Debian: apt install postgresql)"
 
@@ -36,7 +39,12 @@ class Postgres:
 
     def stop(self) -> None:
         """As in a crash: the next start recovers from the log."""
-        self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+        with suppress(subprocess.CalledProcessError):  # it has stopped by itself
+            self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+
+    def process_ids(self) -> list[int]:
+        server = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
+        return [process.pid for process in (server, *server.children())]
 
     def new_database(self, like: str = "template0") -> str:
         """Its name."""
@@ -51,8 +59,6 @@ class Postgres:
         return f"postgresql://twinsay@/{name}?host={self._folder}"
 
     def _execute(self, statement: str) -> None:
-        import psycopg
-
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(statement)
 
@@ -60,7 +66,7 @@ class Postgres:
         folder = programs()
         assert folder, MISSING
         command = [str(folder / program), *arguments]
-        subprocess.run(command, cwd=self._folder, user=self._user, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=self._folder, user=self._user, check=True, capture_output=True)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ ABOUT = (2**62 + 1,)
 
 
 class ScriptedEngine:
-    """Echoes what the script lacks. "Slow…" waits for `release`, and "Fail" raises."""
+    """Echoes what the script lacks. "Slow…" waits for `release`, "Ponder…" takes a moment, and "Fail" raises."""
 
     def __init__(self):
         self.questions = []
@@ -56,6 +56,8 @@ class ScriptedEngine:
             except asyncio.CancelledError:
                 self.cancelled.append(question.text)
                 raise
+        if question.text.startswith("Ponder"):
+            await asyncio.sleep(0.1)
         if question.text == "Fail":
             raise RuntimeError("The engine failed")
         return SCRIPT.get(question.text, Reply(text=f"Re: {question.text}", outcome="answered", about=ABOUT))

@@ -1,6 +1,5 @@
 """Two bots on one database."""
 
-
 import pytest
 
 from bot import app

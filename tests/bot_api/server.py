@@ -59,11 +59,13 @@ class BotApi:
         self.toasts: dict[str, str | None] = {}  # by callback query; None until it is answered
         self.inline_answers: dict[str, rules.AnswerInlineQuery] = {}
         self.on_call: Callable[[str], Awaitable[None]] | None = None  # before each; it may wait or raise
+        self.on_accepted: Callable[[int, int], None] | None = None  # with a chat and its new message; it may raise
         self.files: dict[str, bytes] = {}
         self.menus: dict[str, dict[str, str]] = {}
         self.faults: dict[str, list[ApiError | None]] = defaultdict(list)  # for a method's next calls; None passes
         self.violations: list[JsonObject] = []  # requests that broke the specification
         self._allowed_updates: list[str] = []
+        self._delivered = 0  # of the unacknowledged
         self._poll_ended = asyncio.Event()
         self._stack = AsyncExitStack()
         self._methods: dict[str, tuple[type[rules.Fields], Callable[[Any], Awaitable[object]]]] = {
@@ -171,7 +173,11 @@ class BotApi:
             raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active")
         if request.allowed_updates is not None:
             self._allowed_updates = request.allowed_updates
-        self.unacknowledged = [update for update in self.unacknowledged if update["update_id"] >= request.offset]
+        # An update that a test has repeated has an old id, and must be delivered before it can be acknowledged.
+        delivered, rest = self.unacknowledged[: self._delivered], self.unacknowledged[self._delivered :]
+        is_whole = bool(delivered) and request.offset == delivered[-1]["update_id"] + 1
+        kept = [] if is_whole else [update for update in delivered if update["update_id"] >= request.offset]
+        self.unacknowledged, self._delivered = kept + rest, len(kept)
         self._poll_ended.set()
         ended = self._poll_ended = asyncio.Event()
         if not self.unacknowledged:
@@ -179,6 +185,7 @@ class BotApi:
                 await asyncio.wait_for(ended.wait(), min(request.timeout, 50))
         if ended is not self._poll_ended:
             raise ApiError(409, "Conflict: terminated by other getUpdates request")
+        self._delivered = min(len(self.unacknowledged), request.limit)
         return self.unacknowledged[: request.limit]
 
     async def _send_message(self, request: rules.SendMessage) -> JsonObject:
@@ -207,6 +214,8 @@ class BotApi:
             elif not reply.allow_sending_without_reply:
                 raise ApiError(400, "Bad Request: message to be replied not found")
         chat.from_bot.append(chat.post(BOT, request.message_thread_id, **content))
+        if self.on_accepted:
+            self.on_accepted(request.chat_id, chat.last_id)
         # Telegram reports only an inline keyboard.
         is_reported = not isinstance(request.reply_markup, rules.ForceReply)
         return {name: value for name, value in chat.from_bot[-1].items() if is_reported or name != "reply_markup"}
