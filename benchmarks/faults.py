@@ -4,10 +4,7 @@ import asyncio
 import resource
 import time
 from collections import Counter
-from contextlib import suppress
 from random import Random
-
-import psutil
 
 from benchmarks.rig import Rig
 from tests.bot_api import ApiError
@@ -67,16 +64,11 @@ class Faults:
             await asyncio.to_thread(self._hold_database)
 
     async def fill_disk(self) -> None:
-        """By a limit on the size of files, for whichever processes write the database."""
+        """The bots may grow no file. PostgreSQL turns read-only instead, as hosted servers do on a full disk."""
         self.counts["full disks"] += 1
-        postgres = self._rig.postgres
-        writers = postgres.process_ids() if postgres else [bot.process.pid for bot in self._rig.bots]
-        self._limit_files(writers, 0)
+        await asyncio.to_thread(self._refuse_writes, True)
         await asyncio.sleep(OUTAGE_SECONDS)
-        self._limit_files(writers, resource.RLIM_INFINITY)
-        if postgres:  # which gives up when it can't write its log
-            await asyncio.to_thread(postgres.stop)
-            await asyncio.to_thread(postgres.start)
+        await asyncio.to_thread(self._refuse_writes, False)
 
     async def _restart(self, kill: bool) -> None:
         bot = self._rig.bots.pop(self._random.randrange(len(self._rig.bots)))
@@ -94,8 +86,9 @@ class Faults:
         with self._rig.database.write():
             time.sleep(OUTAGE_SECONDS)
 
-    @staticmethod
-    def _limit_files(process_ids: list[int], size: int) -> None:
-        for process_id in process_ids:
-            with suppress(psutil.NoSuchProcess):
-                psutil.Process(process_id).rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+    def _refuse_writes(self, refuse: bool) -> None:
+        if postgres := self._rig.postgres:
+            postgres.set_read_only(refuse)
+        for bot in self._rig.bots:
+            limit = 0 if refuse else resource.RLIM_INFINITY
+            resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))

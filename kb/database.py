@@ -20,7 +20,10 @@ _WRITERS_LOCK = "SELECT pg_advisory_xact_lock(hashtext('twinsay writers'), 0)"
 class Database:
     def __init__(self, url: str) -> None:
         # Hosting services hand out both spellings.
-        address = make_url(re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", url))
+        try:
+            address = make_url(re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", url))
+        except ValueError:  # its words may quote the password
+            raise ArgumentError("its address has a port that is no number") from None
         self.is_sqlite = address.get_backend_name() == "sqlite"
         # Parameters hold users' words, which belong in no traceback.
         if self.is_sqlite:

@@ -25,6 +25,10 @@ Progress = Callable[[str, int, int | None], None]  # stage, done, total
 ABANDONED_AFTER = timedelta(hours=1)
 
 
+class Superseded(UserError):
+    pass
+
+
 @dataclass(frozen=True)
 class Source:
     name: str
@@ -143,7 +147,7 @@ def _begin(connection: Connection, name: str, staged: Staging) -> int:
 
 def _advance(connection: Connection, source_id: int, state: SourceState) -> None:
     if not _move(connection, state, sources.c.id == source_id, sources.c.state == SourceState.LOADING):
-        raise UserError("Another import or removal of the same source has taken over from this one.")
+        raise Superseded("Another import or removal of the same source has taken over from this one.")
 
 
 def _retire(connection: Connection, name: str) -> bool:

@@ -4,12 +4,11 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
 import psycopg
 
 MISSING = "PostgreSQL's server is not installed (on Debian: apt install postgresql)"
@@ -39,12 +38,11 @@ class Postgres:
 
     def stop(self) -> None:
         """As in a crash: the next start recovers from the log."""
-        with suppress(subprocess.CalledProcessError):  # it has stopped by itself
-            self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+        self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
-    def process_ids(self) -> list[int]:
-        server = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
-        return [process.pid for process in (server, *server.children())]
+    def set_read_only(self, is_read_only: bool) -> None:
+        self._execute(f"ALTER SYSTEM SET default_transaction_read_only = {is_read_only}")
+        self._execute("SELECT pg_reload_conf()")
 
     def new_database(self, like: str = "template0") -> str:
         """Its name."""

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, chat, console, knowledge, logs, quiz, run
+from bot.cli import ask, chat, console, knowledge, logs, operations, quiz, run
 from bot.settings import load_settings
+from engine.remote.wire import EngineUnavailable
 from kb.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -18,6 +19,10 @@ app.command()(quiz.quiz)
 app.command()(console.console)
 app.command()(console.console_link)
 app.command()(run.owner_link)
+app.command()(operations.doctor)
+app.command()(operations.backup)
+app.command()(operations.restore)
+app.command()(operations.move)
 app.add_typer(knowledge.app, name="kb")
 app.add_typer(logs.app, name="logs")
 
@@ -36,5 +41,5 @@ def configure(
 def main() -> None:
     try:
         app()
-    except UserError as error:
+    except (UserError, EngineUnavailable) as error:
         sys.exit(f"twinsay: {error}")

@@ -110,6 +110,11 @@ def backlog(connection: Connection) -> int:
     return connection.execute(select(func.count()).where(_WAITING)).scalar_one()
 
 
+def oldest_waiting(connection: Connection) -> datetime | None:
+    oldest: datetime | None = connection.scalar(select(func.min(inbox.c.created_at)).where(_WAITING))
+    return oldest
+
+
 def prune(connection: Connection, at: datetime) -> None:
     connection.execute(delete(inbox).where(~_WAITING, inbox.c.created_at < at - MEMORY))
 

@@ -51,6 +51,15 @@ class Peers:
         self._locks.release()
 
 
+def running_processes(database: Database) -> set[int]:
+    """For one who is not among them."""
+    peers = Peers(database)
+    try:
+        return peers.running()
+    finally:
+        peers.leave()
+
+
 class _AdvisoryLocks:
     _TAKE = text("SELECT pg_try_advisory_lock(1953982830, :number)")
     _TAKEN = text(

@@ -16,8 +16,8 @@ from kb.database import Database
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# The database is down, locked or full: the same work may succeed later.
-UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+# The database is down, locked, full or read-only: the same work may succeed later.
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 MAX_BATCH = 64
 FAILING_SECONDS = 10.0  # longer than any wait between retries

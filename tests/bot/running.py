@@ -12,6 +12,7 @@ from bot.settings import Settings
 from bot.store import inbox, invitations, log, outbox
 from bot.store.people import Role
 from tests.bot_api import Chatter, eventually
+from tests.bot_api.chats import PATIENCE_SECONDS
 
 
 class RunningBot:
@@ -33,14 +34,14 @@ class RunningBot:
             with suppress(asyncio.CancelledError):
                 await task
 
-    async def settle(self):
+    async def settle(self, patience=PATIENCE_SECONDS):
         """Waits until every update so far has had all the effect that it will have."""
 
         def is_idle():
             with self.database.read() as connection:
                 return not (self.api.unacknowledged or inbox.backlog(connection) or outbox.backlog(connection))
 
-        await eventually(is_idle)
+        await eventually(is_idle, patience)
 
     async def regular(self, user_id, **where):
         """Someone who has had the newcomer's notice, in a chat where nothing has been heard yet."""

@@ -79,6 +79,7 @@ class BotApi:
             "editMessageText": (rules.EditMessageText, self._edit_message_text),
             "answerInlineQuery": (rules.AnswerInlineQuery, self._answer_inline_query),
             "getFile": (rules.GetFile, self._get_file),
+            "getWebhookInfo": (rules.Fields, self._get_webhook_info),
             "setWebhook": (rules.SetWebhook, self._set_webhook),
             "sendChatAction": (rules.SendChatAction, self._send_chat_action),
             "answerCallbackQuery": (rules.AnswerCallbackQuery, self._answer_callback_query),
@@ -163,6 +164,10 @@ class BotApi:
     async def _delete_webhook(self, _: rules.Fields) -> bool:
         self.webhook = None
         return True
+
+    async def _get_webhook_info(self, _: rules.Fields) -> JsonObject:
+        url = self.webhook.url if self.webhook else ""
+        return {"url": url, "has_custom_certificate": False, "pending_update_count": len(self.unacknowledged)}
 
     async def _set_webhook(self, request: rules.SetWebhook) -> bool:
         self.webhook, self._allowed_updates = request, request.allowed_updates
