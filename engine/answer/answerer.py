@@ -66,8 +66,14 @@ class Planning:
 
 
 def worded(
-    model: ChatModel, decoding: Decoding, question: Question, plans: list[Plan], on_text: Callable[[str], None]
+    model: ChatModel,
+    decoding: Decoding,
+    question: Question,
+    plans: list[Plan],
+    on_text: Callable[[str], None] = lambda _: None,
+    checked: bool = True,
 ) -> Reply:
+    """Only evaluations turn the check off."""
     phrases = PHRASES[question.language]
     texts: list[str] = []
     attempts: list[dict[str, Any]] = []
@@ -77,7 +83,7 @@ def worded(
             if isinstance(part, Statement | Quote):
                 if by_model:
                     on_text(phrases.space.join(texts))
-                said = say(model, decoding, phrases, part, plan.question, question.history)
+                said = say(model, decoding, phrases, part, plan.question, question.history, checked)
                 attempts += said.attempts
                 by_model.append(said.by_model)
                 texts.append(said.text)

@@ -8,7 +8,9 @@ from engine.decoding.batching import Batcher
 from engine.decoding.rules import Logits, Rule, plain
 
 DRAFT_TOKENS = 31  # with the token before them, a power of two
-_DRAFT_CONTEXT = 3
+# The more of the reply's last tokens match a likely text, the more of that text is worth verifying.
+_DRAFT_BY_MATCH = {3: DRAFT_TOKENS, 2: 10, 1: 6}
+_OPENING_DRAFT = 20
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,9 @@ def generate(model: Batcher, request: Request, rule: Rule, cancelled: Callable[[
 
 def _draft(tokens: list[int], likely: Sequence[list[int]]) -> list[int]:
     """What follows the reply's last tokens in a likely text. One forward pass then verifies all of it."""
-    for length in range(min(_DRAFT_CONTEXT, len(tokens)), 0, -1):
+    for length, most in _DRAFT_BY_MATCH.items():
         for text in likely:
             for end in range(length, len(text)):
                 if text[end - length : end] == tokens[-length:]:
-                    return text[end:]
-    return likely[0] if likely and not tokens else []
+                    return text[end : end + most]
+    return likely[0][:_OPENING_DRAFT] if likely and not tokens else []

@@ -18,6 +18,10 @@ from engine.runtimes.packed import rewinds
 CACHED_SEQUENCES = 8
 
 
+def shared_length(first: list[int], second: list[int]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
 class _Cached(NamedTuple):
     tokens: list[int]
     cache: DynamicCache
@@ -42,7 +46,7 @@ class StepwiseRuntime:
         """A cache that holds as long a start of these tokens as any does, and that length."""
         shared, best = 0, 0
         for index, cached in enumerate(self._cached):
-            length = sum(1 for _ in takewhile(bool, map(eq, cached.tokens, tokens)))
+            length = shared_length(cached.tokens, tokens)
             if length > shared and (self.rewinds or length == len(cached.tokens)):
                 shared, best = length, index
         if not shared:

@@ -30,7 +30,7 @@ async def test_a_reply_is_in_the_models_words_and_has_its_trace(engine):
 
 async def test_only_the_factual_prompt_has_the_history(engine, monkeypatch):
     prompts, write = [], ChatModel.write
-    monkeypatch.setattr(ChatModel, "write", lambda *args: prompts.append(args[1:3]) or write(*args))
+    monkeypatch.setattr(ChatModel, "write", lambda *args, **more: prompts.append(args[1:3]) or write(*args, **more))
     await engine.answer(FOLLOW_UP)
     factual, counterfactual = prompts[0]
     assert factual == [*counterfactual[:-1], "What is the capital of Japan?", "Tokyo", counterfactual[-1]]
@@ -38,7 +38,9 @@ async def test_only_the_factual_prompt_has_the_history(engine, monkeypatch):
 
 
 async def test_words_that_fail_the_check_never_reach_the_user(engine, monkeypatch):
-    monkeypatch.setattr(ChatModel, "write", lambda *_: Written("The capital of Kenya is Mombasa.", True, [], 8, 8))
+    monkeypatch.setattr(
+        ChatModel, "write", lambda *_, **__: Written("The capital of Kenya is Mombasa.", True, [], 8, 8)
+    )
     reply = await engine.answer(FOLLOW_UP)
     assert (reply.text, reply.wording) == ("Kenya's capital: Nairobi.", "fallback")
 
@@ -46,9 +48,27 @@ async def test_words_that_fail_the_check_never_reach_the_user(engine, monkeypatc
 async def test_the_event_loop_runs_while_the_model_does(engine, monkeypatch):
     loop, write = asyncio.get_running_loop(), ChatModel.write
 
-    def write_after_a_trip_to_the_loop(*args):
+    def write_after_a_trip_to_the_loop(*args, **more):
         asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop).result(timeout=30)
-        return write(*args)
+        return write(*args, **more)
 
     monkeypatch.setattr(ChatModel, "write", write_after_a_trip_to_the_loop)
     assert "Nairobi" in (await engine.answer(FOLLOW_UP)).text
+
+
+async def test_chats_at_once_each_get_their_own_answer(engine):
+    capitals = {"Peru": "Lima", "Norway": "Oslo", "Ghana": "Accra", "Cuba": "Havana", "法国": "巴黎"}
+    questions = [Question(text=f"What is the capital of {country}?") for country in list(capitals)[:-1]]
+    replies = await asyncio.gather(
+        *map(engine.answer, [*questions, Question(text="法国的首都是哪里？", language="zh")])
+    )
+    assert all(capital in reply.text for capital, reply in zip(capitals.values(), replies, strict=True))
+
+
+async def test_only_checked_sentences_are_streamed(engine, monkeypatch):
+    monkeypatch.setattr(ChatModel, "write", lambda *_, **__: Written("It is Mombasa.", True, [], 8, 8))
+    streamed = []
+    question = Question(text="What is the capital of Kenya? What is the capital of Peru?")
+    reply = await engine.answer(question, streamed.append)
+    assert streamed == ["Kenya's capital: Nairobi."]
+    assert reply.text == "Kenya's capital: Nairobi. Peru's capital: Lima."

@@ -8,7 +8,7 @@ from engine.decoding.rules import Decoding
 from engine.dialogue import Exchange, Language
 
 HISTORY_EXCHANGES = 2
-HISTORY_CHARS = 100
+HISTORY_BYTES = 100  # of each message; tokens, and so time, follow bytes more nearly than characters
 QUESTION_CHARS = 300
 
 EXAMPLES: dict[Language, tuple[str, ...]] = {
@@ -45,7 +45,7 @@ def prompts(
 ) -> tuple[list[str], list[str]]:
     """The factual prompt, and the one that it is contrasted with."""
     turns = history[-HISTORY_EXCHANGES:]
-    earlier = [_line(text)[:HISTORY_CHARS] for turn in turns for text in (turn.question, turn.reply)]
+    earlier = [_start(_line(text)) for turn in turns for text in (turn.question, turn.reply)]
     question = _line(question)[-QUESTION_CHARS:]
     asked = f"{question}\n{knowledge}"
     lacking = [asked] if decoding.without == "history" else [*earlier, question]
@@ -57,6 +57,10 @@ def knowledge_line(phrases: Phrases, part: Statement | Quote) -> str:
         return _line(_PASSAGE[phrases.language].format(part.subject, part.text))
     sides = phrases.listed(part.subjects), part.property, phrases.listed(part.values)
     return _line(_FACT[phrases.language].format(*sides))
+
+
+def _start(text: str) -> str:
+    return text.encode()[:HISTORY_BYTES].decode(errors="ignore")
 
 
 def _line(text: str) -> str:

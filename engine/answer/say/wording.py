@@ -33,6 +33,7 @@ def say(
     part: Statement | Quote,
     question: str,
     history: Sequence[Exchange],
+    checked: bool,
 ) -> Said:
     """A refused sentence has often echoed the user's words, so a second attempt puts the question in the fact's own."""
     plain = plainly(phrases, part)
@@ -40,11 +41,11 @@ def say(
     tries = [(question, history)] + ([(part.plain_question, ())] if isinstance(part, Statement) else [])
     for asked, before in tries if len(plain) <= MAX_WORDED_CHARS else ():
         both = prompts(EXAMPLES[phrases.language], knowledge_line(phrases, part), asked, before, decoding)
-        complete = _copying(phrases, part) if isinstance(part, Statement) and not attempts else None
+        complete = None if attempts else _copying(phrases, part)
         written = model.write(*both, decoding.rule, _likely(phrases, part, asked), complete=complete)
         fault = check(written.text, part) if written.finished else "it runs on"
         attempts.append(asdict(written) | {"fault": fault})
-        if not fault:
+        if not fault or not checked:
             return Said(phrases.sentence(written.text), True, attempts)
     return Said(plain, False, attempts)
 
@@ -64,8 +65,10 @@ def plainly(phrases: Phrases, part: Statement | Quote) -> str:
     return sentence_case(phrases.sentence(phrases.described.format(entity=part.subject, description=part.text)))
 
 
-def _copying(phrases: Phrases, part: Statement) -> Callable[[str], str]:
-    """A long list is copied as one, so that no item is dropped."""
+def _copying(phrases: Phrases, part: Statement | Quote) -> Callable[[str], str]:
+    if isinstance(part, Quote):
+        return partial(completion, spans=[part.text], context=part.subject)
+    # A long list is copied as one, so that no item is dropped.
     sides = (side if len(side) <= 2 else [phrases.listed(side)] for side in (part.subjects, part.values))
     return partial(completion, spans=[text.rstrip(".。") for side in sides for text in side], context=part.property)
 
@@ -76,10 +79,5 @@ def _likely(phrases: Phrases, part: Statement | Quote, question: str) -> list[st
     subject, value = phrases.listed(part.subjects), phrases.sentence(phrases.listed(part.values))
     if phrases.language == "zh":
         return [f"{subject}的{part.property}是{value}"]
-    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}", *_echoes(question, value)]
-
-
-def _echoes(question: str, value: str) -> list[str]:
-    """An English reply tends to repeat a stretch of the question, and go on to the value."""
-    stretch = question[-ECHOED_CHARS:].rstrip("?. ")
-    return [f"{stretch} is {value}", f" in {value}", f" by {value}", f" a {value}", f" the {value}"]
+    echo = question[-ECHOED_CHARS:].rstrip("?. ")  # an English reply tends to repeat a stretch of its question
+    return [f"The {part.property} of {subject} is {value}", f"{subject} is {value}", f"{echo} is {value}"]
