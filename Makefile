@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# With dev,voice,ray the optional parts are tested too. Pytest lists whatever it skips, and why.
+EXTRAS ?= dev
 BIN := .venv/bin
 
 .PHONY: run test
@@ -6,12 +8,13 @@ BIN := .venv/bin
 run: .venv/.installed
 	@$(BIN)/twinsay run
 
-test: .venv/.dev-installed
+test: .venv/.installed-$(EXTRAS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest $(PYTEST_FLAGS)
+	$(BIN)/pytest $(PYTEST_FLAGS) --database postgresql --ignore tests/engine
 
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Twinsay needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -20,6 +23,6 @@ test: .venv/.dev-installed
 	$(BIN)/python -m pip install --editable .
 	@touch $@
 
-.venv/.dev-installed: .venv/.installed
-	$(BIN)/python -m pip install --editable '.[dev]'
+.venv/.installed-$(EXTRAS): .venv/.installed
+	$(BIN)/python -m pip install --editable '.[$(EXTRAS)]'
 	@touch $@

@@ -109,7 +109,7 @@ class Soak:
     def _replies(self, user: Chatter, result: Result) -> list[str]:
         """Each once. A repeat is counted, and is a problem unless a fault fell between the two copies."""
         chat_id, replies = user.chat.json["id"], []
-        answers = [m for m in user.chat.from_bot if m["text"] not in (NOTICES["en"].busy, NOTICES["en"].starting)]
+        answers = [m for m in user.chat.from_bot if m["text"] not in (NOTICES["en"].busy, NOTICES["en"].not_ready)]
         for text, copies in groupby(answers, key=lambda message: message["text"].partition("\n")[0]):
             replies.append(text)
             ids = [(chat_id, message["message_id"]) for message in copies]

@@ -27,10 +27,10 @@ class Replica:
         return await respond(self._engine, self._secret, request)
 
 
-def build(arguments: dict[str, Any]) -> serve.Application:
+def build(arguments: dict[str, Any]) -> object:
     """One replica for each GPU in the cluster. With no GPU, one for each machine."""
-    gpus = int(ray.cluster_resources().get("GPU", 0))  # type: ignore[no-untyped-call]
-    machines = sum(node["Alive"] for node in ray.nodes())  # type: ignore[no-untyped-call]
+    gpus = int(ray.cluster_resources().get("GPU", 0))
+    machines = sum(node["Alive"] for node in ray.nodes())
     replicas = int(arguments.get("replicas") or gpus or machines)
     options: dict[str, Any] = {
         "num_replicas": replicas,
@@ -38,5 +38,4 @@ def build(arguments: dict[str, Any]) -> serve.Application:
         "ray_actor_options": {"num_gpus": 1 if gpus else 0},
         "max_replicas_per_node": None if gpus else -(-replicas // machines),
     }
-    application: serve.Application = serve.deployment(Replica).options(**options).bind()  # type: ignore[attr-defined]
-    return application
+    return serve.deployment(Replica).options(**options).bind()

@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite", help="where tests keep data")
-    parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a program or an extra")
+    parser.addoption("--require-installed", action="store_true", help="fail if a test lacks a program or an extra")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -31,7 +31,8 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("no_skips") and reporter.stats.get("skipped"):
+    reasons = [report.longrepr[2] for report in reporter.stats.get("skipped", [])]
+    if session.config.getoption("require_installed") and any("install" in reason for reason in reasons):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

@@ -78,7 +78,7 @@ def claim_next(connection: Connection, lane: str, process: int) -> Item | None:
     return Item(*row) if row else None
 
 
-def note(connection: Connection, item_id: int, **values: int) -> None:
+def note(connection: Connection, /, item_id: int, **values: int) -> None:
     connection.execute(update(inbox).where(inbox.c.id == item_id).values(values))
 
 

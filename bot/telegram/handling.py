@@ -15,6 +15,7 @@ from bot.pending import PendingEngine
 from bot.store import inbox, people
 from bot.store.inbox import Item
 from bot.store.outbox import Outgoing
+from bot.store.schema import now
 from bot.store.transactions import UNAVAILABLE, write
 from bot.telegram.client import start_link
 from bot.telegram.courier import Courier
@@ -26,6 +27,7 @@ from bot.telegram.preview import Preview
 from bot.telegram.rendering import enqueue
 from bot.telegram.shared import Shared
 from bot.telegram.words import NOTICES
+from engine.remote.wire import EngineUnavailable
 from engine.voice import MAX_SECONDS, Transcriber
 
 PATIENCE_SECONDS = 3.0  # in the queue, before its sender is told why
@@ -43,7 +45,7 @@ class Means:
     told_to_wait: set[str] = field(default_factory=set)  # lanes, during this overload
 
     def is_overloaded(self) -> bool:
-        return self.places.are_full() or not self.engine.is_ready
+        return self.places.are_full() or not self.engine.is_available
 
 
 class Handling:
@@ -92,12 +94,16 @@ class Handling:
     async def _waiting(self) -> AsyncIterator[None]:
         said = self._said
         typing = asyncio.create_task(keep_typing(self._shared.bot, said.chat_id, said.topic, self._means.is_overloaded))
-        explaining = asyncio.create_task(self._explain_wait())
+        explaining = asyncio.create_task(self._explain_wait(after=PATIENCE_SECONDS))
         try:
             await self._means.engine.ready()
             async with self._means.places.held(said.chat_id, said.sender.account):
                 explaining.cancel()
                 yield
+        except EngineUnavailable:
+            if (now() - self._item.created_at).total_seconds() >= PATIENCE_SECONDS:
+                await self._explain_wait()
+            raise
         finally:
             typing.cancel()
             explaining.cancel()
@@ -105,8 +111,8 @@ class Handling:
             if not self._means.is_overloaded():
                 self._means.told_to_wait.clear()
 
-    async def _explain_wait(self) -> None:
-        await asyncio.sleep(PATIENCE_SECONDS)
+    async def _explain_wait(self, after: float = 0) -> None:
+        await asyncio.sleep(after)
         if self._means.is_overloaded() and not self._said.injected and self._said.lane not in self._means.told_to_wait:
             self._means.told_to_wait.add(self._said.lane)
             with suppress(*UNAVAILABLE):
@@ -115,7 +121,7 @@ class Handling:
 
     def _ask_to_wait(self, connection: Connection) -> None:
         notices = NOTICES[people.language(connection, self._said.sender)]
-        enqueue(connection, self._to, Response(notices.busy if self._means.engine.is_ready else notices.starting))
+        enqueue(connection, self._to, Response(notices.busy if self._means.engine.is_available else notices.not_ready))
 
     def _refuse_voice(self, connection: Connection, too_long: bool) -> None:
         notices = NOTICES[people.language(connection, self._said.sender)]

@@ -42,7 +42,8 @@ async def answer_inline(means: Means, intake: Intake, typed: Typed) -> None:
         return intake.admits(connection, typed.sender, user_id) and not gate.is_blocked(connection, typed.sender)
 
     database, cards = means.shared.database, []
-    if typed.text and await read(database, is_welcome):
+    may_ask = await read(database, is_welcome)
+    if may_ask and typed.text:
         if typed.text.endswith(("?", "？")):
             message = Message(Place(f"inline:{uuid4().hex}"), typed.sender, f"/ask {typed.text}")
             front_end = FrontEnd(waiting=partial(means.places.held, user_id, typed.sender.account))

@@ -34,8 +34,8 @@ def event_of(update: Update, me: User) -> Event | Typed | None:
         sender = _sender(query.from_user)
         return Pressed(query.id, query.message.chat.id, query.message.message_id, sender, query.data or "")
     # A vote with no option takes one back.
-    if (vote := update.poll_answer) and vote.option_ids and vote.user:
-        return Voted(vote.poll_id, _sender(vote.user, vote.voter_chat), vote.option_ids[0])
+    if (vote := update.poll_answer) and vote.option_ids and (voter := vote.voter_chat or vote.user):
+        return Voted(vote.poll_id, _sender(voter), vote.option_ids[0])
     if message := update.message:
         if message.migrate_to_chat_id:
             return Upgraded(message.chat_id, message.migrate_to_chat_id)
@@ -71,7 +71,7 @@ def _said(message: Message, me: User, edited: bool) -> Said | None:
         chat_id=message.chat_id,
         # An ordinary thread of replies has an id too.
         topic=(message.is_topic_message and message.message_thread_id) or 0,
-        sender=_sender(author, message.sender_chat),
+        sender=_sender(message.sender_chat or author),
         text=text if message.text else None,
         reply_to=message.message_id if edited or message.chat.type != Chat.PRIVATE else None,
         fingerprint=hashlib.sha256(content.encode()).hexdigest(),
@@ -90,9 +90,9 @@ def _is_addressed(message: Message, command: commands.Command | None, mentioned:
     return bool(replied and replied.from_user == me and not replied.forum_topic_created)
 
 
-def _sender(user: User, on_behalf_of: Chat | None = None) -> Sender:
+def _sender(who: User | Chat) -> Sender:
     # Every anonymous admin on Telegram shares one user id. The chat that they speak for tells them apart.
-    if on_behalf_of:
-        return Sender(address(on_behalf_of.id), storable(on_behalf_of.title or ""))
-    is_chinese = (user.language_code or "").startswith("zh")
-    return Sender(address(user.id), storable(user.full_name), "zh" if is_chinese else "en")
+    if isinstance(who, Chat):
+        return Sender(address(who.id), storable(who.title or ""))
+    is_chinese = (who.language_code or "").startswith("zh")
+    return Sender(address(who.id), storable(who.full_name), "zh" if is_chinese else "en")

@@ -9,7 +9,7 @@ from engine.dialogue import Language
 class Notices:
     cancelled: str
     busy: str
-    starting: str
+    not_ready: str
     joined: str
     mentions_hidden: str
     mentions_work: str
@@ -24,7 +24,7 @@ NOTICES: dict[Language, Notices] = {
     "en": Notices(
         cancelled="Stopped.",
         busy="I'm busy with many questions. Yours is in the queue, so there's no need to resend it. /cancel drops it.",
-        starting="I'm still starting up. I have your question, and will answer it as soon as I can.",
+        not_ready="I can't answer just yet. I have your question, and will answer it as soon as I can.",
         joined="Hello! To ask me something, use /ask@{name} or reply to one of my messages. I keep nothing else.",
         mentions_hidden="Telegram's privacy mode hides plain mentions from me, unless I am an admin here.",
         mentions_work="Mentioning @{name} works too.",
@@ -37,7 +37,7 @@ NOTICES: dict[Language, Notices] = {
     "zh": Notices(
         cancelled="已停止。",
         busy="现在提问的人很多。你的问题已在排队，不必重发。发送 /cancel 可以取消。",
-        starting="我还在启动。已收到你的问题，会尽快回答。",
+        not_ready="我暂时还无法回答。已收到你的问题，会尽快回答。",
         joined="大家好！要向我提问，请使用 /ask@{name}，或回复我的消息。其他消息我不会保存。",
         mentions_hidden="除非我是本群管理员，否则 Telegram 的隐私模式会让我看不到普通的 @ 提及。",
         mentions_work="也可以直接 @{name}。",

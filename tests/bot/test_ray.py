@@ -1,6 +1,7 @@
 """A real Ray cluster on loopback, the shipped Serve config, and the default model in two replicas."""
 
 import os
+import secrets
 import subprocess
 import sys
 import time
@@ -21,6 +22,13 @@ pytestmark = pytest.mark.once
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_SECONDS = 300
+UNTIL_RUNNING = """
+import sys, time, ray, ray.serve
+ray.init(sys.argv[1])
+while (app := ray.serve.status().applications["twinsay"]).status in ("NOT_STARTED", "DEPLOYING"):
+    time.sleep(0.2)
+assert app.status == "RUNNING", app
+"""
 
 
 def free_port():
@@ -37,7 +45,10 @@ def private_environment(folder):
         "PYTHONPATH": str(ROOT),
         "OMP_NUM_THREADS": "1",
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "off",  # or it reports, once, that reporting is off
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, keeps Ray to loopback
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
         "RAY_TMPDIR": folder,
     }
 
@@ -63,10 +74,11 @@ def cluster():
                 assert head.poll() is None
                 time.sleep(0.1)
             deploy = [programs / "serve", "run", "--non-blocking", "--address", f"127.0.0.1:{port}", "serve.yaml"]
-            subprocess.run(deploy, env=environment, check=True, timeout=PATIENCE_SECONDS)
+            for command in (deploy, [sys.executable, "-c", UNTIL_RUNNING, f"127.0.0.1:{port}"]):
+                subprocess.run(command, env=environment, check=True, timeout=PATIENCE_SECONDS)
             yield head, f"http://127.0.0.1:{config['http_options']['port']}"
         finally:
-            ours = [head, *head.children(recursive=True)]
+            ours = [head, *head.children(recursive=True)] if head.poll() is None else []
             for process in ours:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()

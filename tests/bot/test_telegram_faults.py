@@ -12,7 +12,6 @@ from bot.store import inbox, outbox, schema
 from bot.store.people import Sender
 from bot.telegram import courier, worker
 from bot.telegram.events import PAYLOAD, Said
-from engine.remote.wire import EngineUnavailable
 from kb.errors import UserError
 from tests.bot_api import TOKEN, ApiError, Chatter, eventually
 from tests.bot_api.rules import SetWebhook
@@ -174,18 +173,6 @@ async def test_a_stop_lets_a_send_that_is_under_way_finish(bot, api):
     await sending.wait()
     await bot.stop()
     assert (user.heard, bot.rows(schema.outbox)) == (["Re: One"], [])
-
-
-async def test_an_engine_that_is_away_is_waited_for(bot, scripted, monkeypatch):
-    user, answer, outages = await bot.regular(1), scripted.answer, [EngineUnavailable()] * (worker.MAX_FAILURES + 1)
-
-    async def flaky(*arguments):
-        if outages:
-            raise outages.pop()
-        return await answer(*arguments)
-
-    monkeypatch.setattr(scripted, "answer", flaky)
-    assert (await user.ask("One"))["text"] == "Re: One"
 
 
 async def test_a_message_that_kills_the_process_is_given_up_on_and_its_neighbours_are_not(idle_bot, api, database):

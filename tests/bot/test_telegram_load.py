@@ -9,6 +9,8 @@ from bot.pending import PendingEngine
 from bot.store import schema
 from bot.telegram import handling
 from bot.telegram.words import NOTICES
+from bot.telegram.worker import MAX_FAILURES
+from engine.remote.wire import EngineUnavailable
 from kb.errors import UserError
 from tests.bot_api import Chatter, eventually
 
@@ -49,13 +51,13 @@ async def test_while_the_model_loads_health_and_commands_answer_and_questions_wa
     idle_bot.engine = PendingEngine(lambda: loaded.wait() and scripted)
     idle_bot.start()
     user = await idle_bot.regular(1)
-    assert (await user.ask("One"))["text"] == EN.starting
+    assert (await user.ask("One"))["text"] == EN.not_ready
     health = await idle_bot.get("/health")
     assert (health.status_code, health.json()["engine"]) == (503, False)
 
     loaded.set()
     await idle_bot.settle()
-    assert user.heard == [EN.starting, "Re: One"]
+    assert user.heard == [EN.not_ready, "Re: One"]
     assert (await idle_bot.get("/health")).status_code == 200
 
 
@@ -74,3 +76,19 @@ async def test_a_model_that_cannot_load_stops_the_bot_and_keeps_the_questions(id
     with pytest.raises(UserError, match="Can't load"):
         await idle_bot.stop()
     assert [(row.lane, row.failures) for row in idle_bot.rows(schema.inbox)] == [("1/0", 0)]
+
+
+async def test_an_engine_that_is_away_is_waited_for_and_people_are_told(bot, scripted, monkeypatch):
+    user, answer, tries = await bot.regular(1), scripted.answer, []
+
+    async def flaky(*arguments):
+        tries.append(1)
+        scripted.is_reachable = bool(user.heard) and len(tries) > MAX_FAILURES + 1
+        if not scripted.is_reachable:
+            raise EngineUnavailable
+        return await answer(*arguments)
+
+    monkeypatch.setattr(scripted, "answer", flaky)
+    user.say("One")
+    await bot.settle()
+    assert user.heard == [EN.not_ready, "Re: One"]

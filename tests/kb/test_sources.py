@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import textwrap
+from random import Random
 from threading import Event, Thread
 
 import pytest
@@ -91,3 +92,11 @@ def test_the_starter_loads_once_and_stays_removed(base, database):
     remove_source(database, STARTER)
     load_starter_once(database, unreported)
     assert live_sources(database) == []
+
+
+def test_text_that_postgresql_refuses_does_not_stop_an_import(base):
+    long_word = Random(0).randbytes(6000).hex()
+    base.load("key.md", f"# Key\n\nThe key is {long_word}.\n")
+    base.load("nul.nt", '<http://example.org/Thing> <http://example.org/note> "a\\u0000b" .\n')
+    assert long_word in base.passages("Key")[0]
+    assert base.facts("Thing")["note"][::2] == "ab"
