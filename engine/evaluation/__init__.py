@@ -1,0 +1,1 @@
+"""Reruns both papers' experiments on any knowledge base: `answers` for dual decoding, and `quiz` for questions."""
