@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     access: Literal["invite", "open"] = "invite"
     model: str | None = None
     decoding: Literal["counterfactual", "paper", "plain", "cad", "adacad"] = "counterfactual"
+    quiz_generator: Path | None = None
     questions_at_once: int = Field(default=32, ge=1)
     voice_model: str = "openai/whisper-small"
     engine_url: str | None = Field(default=None, pattern=r"^https?://.+")

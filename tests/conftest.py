@@ -1,6 +1,7 @@
 import os
 from contextlib import closing
 
+import psycopg
 import pytest
 from hypothesis import settings
 
@@ -12,6 +13,18 @@ from tests.postgres import MISSING, programs, running_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+HEAD = migrations.revisions()[-1]
+EMPTY_EVERYTHING = """
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid();
+SET session_replication_role = replica;
+SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S';
+DO $$ DECLARE name text; BEGIN
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' LOOP
+        EXECUTE format('DELETE FROM %I', name);
+    END LOOP;
+END $$
+"""
 
 
 def pytest_addoption(parser):
@@ -45,19 +58,20 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def migrated_template(postgres):
-    name = postgres.new_database()
-    with closing(Database(postgres.url(name))) as database:
+def migrated_url(postgres):
+    url = postgres.url(postgres.new_database())
+    with closing(Database(url)) as database:
         migrations.upgrade(database)
-    return name
+    return url
 
 
 @pytest.fixture
-def postgres_url(postgres, migrated_template):
-    """A database with the schema and nothing in it."""
-    name = postgres.new_database(like=migrated_template)
-    yield postgres.url(name)
-    postgres.drop(name)
+def postgres_url(migrated_url):
+    """A database with the schema and nothing in it. Emptying one is many times quicker than making one."""
+    with psycopg.connect(migrated_url) as connection:
+        connection.execute(EMPTY_EVERYTHING)
+        connection.execute("INSERT INTO alembic_version VALUES (%s)", [HEAD])
+    return migrated_url
 
 
 @pytest.fixture(autouse=True)

@@ -44,14 +44,11 @@ class Postgres:
         self._execute(f"ALTER SYSTEM SET default_transaction_read_only = {is_read_only}")
         self._execute("SELECT pg_reload_conf()")
 
-    def new_database(self, like: str = "template0") -> str:
+    def new_database(self) -> str:
         """Its name."""
         name = f"twinsay{next(self._numbers)}"
-        self._execute(f"CREATE DATABASE {name} TEMPLATE {like}")
+        self._execute(f"CREATE DATABASE {name}")
         return name
-
-    def drop(self, name: str) -> None:
-        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     def url(self, name: str) -> str:
         return f"postgresql://twinsay@/{name}?host={self._folder}"

@@ -97,6 +97,6 @@ def test_the_starter_loads_once_and_stays_removed(base, database):
 def test_text_that_postgresql_refuses_does_not_stop_an_import(base):
     long_word = Random(0).randbytes(6000).hex()
     base.load("key.md", f"# Key\n\nThe key is {long_word}.\n")
-    base.load("nul.nt", '<http://example.org/Thing> <http://example.org/note> "a\\u0000b" .\n')
+    base.load("nul.nt", '<http://example.org/A%00B> <http://example.org/note> "a\\u0000b" .\n')
     assert long_word in base.passages("Key")[0]
-    assert base.facts("Thing")["note"][::2] == "ab"
+    assert base.facts("AB") == {"note": "ab"}
