@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, chat, console, knowledge, logs, operations, quiz, run
+from bot.cli import ask, chat, console, evaluate, knowledge, logs, operations, quiz, run, train
 from bot.settings import load_settings
 from engine.remote.wire import EngineUnavailable
 from kb.errors import UserError
@@ -23,6 +23,8 @@ app.command()(operations.doctor)
 app.command()(operations.backup)
 app.command()(operations.restore)
 app.command()(operations.move)
+app.command()(train.train)
+app.add_typer(evaluate.app, name="eval")
 app.add_typer(knowledge.app, name="kb")
 app.add_typer(logs.app, name="logs")
 
