@@ -1,6 +1,7 @@
 """Starts and stops the bot, its jobs and its console."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -46,6 +47,8 @@ def run(settings: Settings) -> None:
             print(owner_invitation(database, username), flush=True)
         if link := first_link(database, settings, listener.getsockname()[1]):
             print(link, flush=True)
+        # Spares each full collection the walk through the libraries' objects.
+        gc.freeze()
         engine = PendingEngine(lambda: stack.enter_context(closing(load_engine(settings, database))))
         asyncio.run(_until_signalled(serve(settings, database, engine, listener)))
     logger.info("Stopped.")

@@ -1,10 +1,14 @@
-"""Runs short transactions on threads, so that the event loop never waits for the database."""
+"""Runs short transactions on threads, so that the event loop never waits for the database.
+
+Work that arrives during one transaction shares the next, and so its round trips and its wait for the disk.
+"""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from threading import Lock
 from time import monotonic
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
@@ -20,18 +24,19 @@ T = TypeVar("T")
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 MAX_BATCH = 64
+READING_THREADS = 2  # one slow read holds up no others, and more would only contend for the interpreter
 FAILING_SECONDS = 10.0  # longer than any wait between retries
 
+_Begin = Callable[[], AbstractContextManager[Connection]]
 _Job = tuple[Callable[[Connection], Any], Future[Any]]
 
 
 def is_unavailable(error: BaseException) -> bool:
     """The drivers also count as operational a statement that is wrong or too large, which would fail for ever."""
     cause = getattr(error, "orig", None)
-    is_hopeless = getattr(cause, "sqlite_errorname", "") in ("SQLITE_ERROR", "SQLITE_TOOBIG")
-    return (
-        isinstance(error, UNAVAILABLE) and not is_hopeless and not str(getattr(cause, "sqlstate", "")).startswith("54")
-    )
+    is_wrong = getattr(cause, "sqlite_errorname", "") in ("SQLITE_ERROR", "SQLITE_TOOBIG")
+    is_too_large = str(getattr(cause, "sqlstate", "")).startswith("54")
+    return isinstance(error, UNAVAILABLE) and not (is_wrong or is_too_large)
 
 
 def is_writable(database: Database) -> bool:
@@ -42,44 +47,49 @@ def is_writable(database: Database) -> bool:
 async def read(
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    return await asyncio.to_thread(_within, database.read(), lambda connection: work(connection, *args, **kwargs))
+    """Sees everything that was committed before the call."""
+    reader = _readers.get(database) or _readers.setdefault(database, _Batcher(READING_THREADS))
+    return await reader.run(database.read, lambda connection: work(connection, *args, **kwargs))
 
 
 async def write(
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """Returns once it is committed. `work` may be rolled back and run again, so it changes nothing but the database."""
-    writer = _writers.get(database) or _writers.setdefault(database, _Writer())
-    return await asyncio.wrap_future(writer.submit(database, lambda connection: work(connection, *args, **kwargs)))
+    writer = _writers.get(database) or _writers.setdefault(database, _Batcher(threads=1))
+    return await writer.run(database.write, lambda connection: work(connection, *args, **kwargs))
 
 
-def _within(transaction: AbstractContextManager[Connection], work: Callable[[Connection], T]) -> T:
-    with transaction as connection:
-        return work(connection)
-
-
-class _Writer:
-    """Writes that arrive during one commit share the next, and so one wait for the disk."""
-
-    def __init__(self) -> None:
+class _Batcher:
+    def __init__(self, threads: int) -> None:
         self._waiting: deque[_Job] = deque()
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="database")
+        self._idle = threads
+        self._lock = Lock()
         self.failed_at = float("-inf")
 
-    def submit(self, database: Database, work: Callable[[Connection], T]) -> Future[T]:
+    def run(self, begin: _Begin, work: Callable[[Connection], T]) -> asyncio.Future[T]:
         future: Future[T] = Future()
-        self._waiting.append((work, future))
-        self._thread.submit(self._commit_waiting, database)
-        return future
+        with self._lock:
+            self._waiting.append((work, future))
+            if self._idle:
+                self._idle -= 1
+                self._threads.submit(self._drain, begin)
+        return asyncio.wrap_future(future)
 
-    def _commit_waiting(self, database: Database) -> None:
-        taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
-        if batch := [(work, future) for work, future in taken if future.set_running_or_notify_cancel()]:
-            self._commit(database, batch)
+    def _drain(self, begin: _Begin) -> None:
+        while taken := self._take():
+            if batch := [(work, future) for work, future in taken if future.set_running_or_notify_cancel()]:
+                self._transact(begin, batch)
 
-    def _commit(self, database: Database, batch: list[_Job]) -> None:
+    def _take(self) -> list[_Job]:
+        with self._lock:
+            self._idle += not self._waiting
+            return [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
+
+    def _transact(self, begin: _Begin, batch: list[_Job]) -> None:
         try:
-            with database.write() as connection:
+            with begin() as connection:
                 results = [work(connection) for work, _ in batch]
         except Exception as error:
             if is_unavailable(error):
@@ -88,10 +98,11 @@ class _Writer:
                 if len(batch) == 1 or is_unavailable(error):
                     future.set_exception(error)
                 else:  # only the one at fault should fail
-                    self._commit(database, [(work, future)])
+                    self._transact(begin, [(work, future)])
         else:
             for (_, future), result in zip(batch, results, strict=True):
                 future.set_result(result)
 
 
-_writers: WeakKeyDictionary[Database, _Writer] = WeakKeyDictionary()
+_readers: WeakKeyDictionary[Database, _Batcher] = WeakKeyDictionary()
+_writers: WeakKeyDictionary[Database, _Batcher] = WeakKeyDictionary()
