@@ -9,7 +9,10 @@ from bot.conversation import privacy
 from bot.conversation.call import Call, Handler
 from bot.conversation.explanation import explain
 from bot.conversation.messages import FrontEnd, Message, Response
+from bot.quiz import hindsight, intents, moves, records, reminders, starting
+from bot.quiz import store as quizzes
 from bot.store import conversations, invitations, people
+from bot.store.conversations import Place
 from bot.store.people import Role
 
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?![\w/])(.*)", re.ASCII | re.DOTALL)
@@ -26,9 +29,22 @@ def parse(text: str) -> Command | None:
     return Command(match[1].lower(), match[3].strip(), match[2]) if match else None
 
 
+def meant_by(connection: Connection, place: Place, text: str) -> Command:
+    """Plain words are a question, or in a quiz an answer, unless they stand for a command."""
+    if (topic := intents.topic_in(text)) is not None:
+        return Command("quiz", topic)
+    move = intents.move_in(text)
+    if quizzes.running(connection, place):
+        return Command("answer", text) if not move or moves.is_an_answer(connection, place, text) else Command(move)
+    if move in ("why", "appeal") and hindsight.is_about_quiz(connection, place):
+        return Command(move)
+    return Command("ask", text)
+
+
 def run(connection: Connection, command: Command, message: Message, front_end: FrontEnd) -> Response:
     call = Call(connection, command.argument, message, front_end, people.language(connection, message.sender))
-    said = HANDLERS[command.name](call) if command.name in HANDLERS else call.words.unknown_command
+    handler = HANDLERS.get(command.name) or _UNLISTED.get(command.name)
+    said = handler(call) if handler else call.words.unknown_command
     return Response(said) if isinstance(said, str) else said
 
 
@@ -50,11 +66,14 @@ def _help(call: Call) -> str:
 
 
 def _new(call: Call) -> str:
+    quizzes.end(call.connection, call.message.place)
     conversations.end(call.connection, call.message.place)
     return call.words.new_conversation
 
 
 def _why(call: Call) -> str:
+    if of_quiz := hindsight.why(call):
+        return of_quiz
     turn = conversations.last_turn(call.connection, call.message.place)
     return explain(turn) if turn else call.words.nothing_to_explain
 
@@ -82,8 +101,22 @@ HANDLERS: dict[str, Handler] = {
     "ask": _ask_nothing,  # with a question after it, /ask goes to the engine
     "why": _why,
     "new": _new,
+    "quiz": _help,  # it goes to the engine, and never gets here
+    "choices": moves.switch_choices,  # with no quiz running, or with a topic, it starts one as /quiz does
+    "hint": moves.hint,
+    "skip": moves.skip,
+    "stop": moves.stop,
+    "appeal": hindsight.appeal,
+    "review": starting.start_review,
+    "stats": records.stats,
+    "leaderboard": records.leaderboard,
+    "remind": reminders.remind,
+    "anki": records.export_to_anki,
     "cancel": _cancel,  # a front end that can stop an answer does so before the message gets here
     "invite": _invite,
     **privacy.HANDLERS,
     "help": _help,
 }
+# What a typed answer, a vote and the timer come as.
+_UNLISTED: dict[str, Handler] = {"answer": moves.answer, "pick": moves.pick, "timeout": moves.time_out}
+ADVANCING = frozenset({"skip", *_UNLISTED})  # these may need a quiz's next question

@@ -10,7 +10,7 @@ quizzes = numbered(
     Column("topic", BigInteger, nullable=False),
     Column("person_id", ID, ForeignKey("person.id")),  # null in a group, whose quiz is no one person's
     Column("title", Text, nullable=False),
-    Column("about", BigInteger),  # the entity; null for a review
+    Column("about", JSON(none_as_null=True)),  # an `engine.quiz.messages.QuizTopic`; null for a review
     Column("language", Text, nullable=False),
     Column("length", Integer, nullable=False),
     Column("seed", Integer, nullable=False),
@@ -49,7 +49,7 @@ attempts = numbered(
     Column("is_right", Boolean, nullable=False),  # of one attempt at most, for each person and question
     Index("quiz_attempt_once", "question_id", "person_id", "number", unique=True),
     Index("quiz_attempt_by_person", "person_id", "id"),
-    Index("quiz_attempt_by_time", "created_at"),
+    Index("quiz_attempt_by_time", "created_at", "is_right"),
 )
 appeals = numbered(
     "quiz_appeal",

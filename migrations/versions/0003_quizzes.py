@@ -19,7 +19,7 @@ def upgrade() -> None:
             "with_choices": sa.Boolean,
         },
         sa.Column("person_id", ID, sa.ForeignKey("person.id")),
-        sa.Column("about", sa.BigInteger),
+        sa.Column("about", sa.JSON),
         sa.Column("seconds", sa.Integer),
         sa.Column("ended_at", sa.DateTime),
         sa.Index("quiz_by_place", "chat", "topic", "id"),
@@ -47,7 +47,7 @@ def upgrade() -> None:
         sa.Column("given", sa.Text),
         sa.Index("quiz_attempt_once", "question_id", "person_id", "number", unique=True),
         sa.Index("quiz_attempt_by_person", "person_id", "id"),
-        sa.Index("quiz_attempt_by_time", "created_at"),
+        sa.Index("quiz_attempt_by_time", "created_at", "is_right"),
     )
     create(
         "quiz_appeal",

@@ -1,0 +1,142 @@
+"""Finds what a player wants to be quizzed on."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from engine.answer.language.grammar import PRONOUN, content, pronoun_kind
+from engine.answer.link.mentions import apart, mentions
+from engine.answer.link.salience import is_common_noun, salient
+from engine.dialogue import Choice, Exchange
+from engine.quiz.messages import Posed, QuizTopic
+from engine.quiz.picking import Picker
+from kb import browsing
+from kb.model import Entity
+from kb.records import SUBCLASS_OF, handle
+from kb.schema import Naming
+from kb.text import folded_words, name_key, terms
+
+MIN_FACTS = 2  # of its own
+MIN_QUESTIONS = 3
+MIN_MEMBERS = 3
+MAX_MEMBERS = 200
+CROWD = 100  # so many members make an entity a concept, whatever is said of it
+DOMINANCE = 3  # a namesake in so many times fewer facts is not what was meant
+MAX_NAMESAKES = 6
+SUGGESTIONS = 4
+RICH = 6  # questions
+
+_JUST_NOW = re.compile(
+    r"(?:this|that)(?: topic| one)?|what we (?:just )?(?:discussed|talked about)|[这那]个|刚才.*|", re.I
+)
+
+
+def find_topic(picker: Picker, words: str, history: Sequence[Exchange], random: Random) -> QuizTopic | Posed:
+    """The topic, or why there is none."""
+    knowledge, words = picker.view.knowledge, words.strip().strip('"“”《》?？!！。')
+    if _JUST_NOW.fullmatch(words) or PRONOUN.fullmatch(words):
+        entities = _discussed(picker, words, history)
+        if not entities:
+            return Posed(outcome="unnamed", suggestions=_suggested(picker, [], random))
+    else:
+        singular = [entity for name in _singulars(words) for entity in knowledge.find(name)]
+        entities = knowledge.find(words) or knowledge.find(re.sub(r"(?i)^(?:the|an?) ", "", words))
+        concept = max(singular, key=lambda entity: len(_members(picker, entity.id)), default=None)
+        is_proper = words[:1].isupper() and any(next(picker.candidates([e.id]), None) for e in entities[:1])
+        if concept and not is_proper and len(members := _members(picker, concept.id)) >= MIN_MEMBERS:
+            return QuizTopic(title=words, about=concept.id, entities=members)
+        if entities and words.lower() in (entities[0].key.lower(), entities[0].key.rpartition("/")[2].lower()):
+            entities = [entities[0]]
+        entities = entities or singular
+    if not entities:
+        return _loosely(picker, words, random)
+    entities = sorted(entities, key=lambda entity: -entity.weight)[:MAX_NAMESAKES]
+    topics = [(entity, topic) for entity in entities if (topic := _playable(picker, entity))]
+    if not topics:
+        thin = QuizTopic(title=picker.stating.label(entities[0].id), about=entities[0].id, entities=(entities[0].id,))
+        near = sorted(knowledge.entities(picker.view.neighbours([entities[0].id])).values(), key=lambda e: -e.weight)
+        proper = [entity.id for entity in near if not is_common_noun(entity)]
+        return Posed(outcome="thin", topic=thin, suggestions=_suggested(picker, proper, random))
+    labelled = [pair for pair in topics if name_key(words) in map(name_key, pair[0].labels.values())]
+    best = labelled[0] if labelled and labelled[0][0].weight * DOMINANCE > topics[0][0].weight else topics[0]
+    rivals = [
+        pair for pair in (labelled if best in labelled else topics) if pair[0].weight * DOMINANCE > best[0].weight
+    ]
+    if len(rivals) == 1:
+        return best[1]
+    return Posed(outcome="ambiguous", topic=best[1], suggestions=tuple(_told_apart(picker, e) for e, _ in rivals))
+
+
+def _discussed(picker: Picker, pronoun: str, history: Sequence[Exchange]) -> list[Entity]:
+    wanted, seen = pronoun_kind(pronoun), salient(picker.view, history, "")
+    fitting = {"female": ("female",), "male": ("male",), "thing": ("thing", "no one", "unknown")}.get(wanted)
+    if wanted == "any" and pronoun == "他" and any(picker.referents[e].category == "male" for e in seen):
+        fitting = ("male",)
+    found = [entity for entity in seen if not fitting or picker.referents[entity].category in fitting]
+    latest = sorted(found, key=lambda entity: (seen[entity].age, seen[entity].age not in seen[entity].asked))
+    return [picker.view.knowledge.entity(entity) for entity in latest[:1]]
+
+
+def _singulars(words: str) -> list[str]:
+    words = re.sub(r"(?i)^(?:the|famous|some) ", "", words)
+    endings = (("ies", "y"), ("es", ""), ("s", ""), ("men", "man"), ("people", "person"), ("们", ""))
+    return [words.removesuffix(plural) + one for plural, one in endings if words.endswith(plural) and words != "s"]
+
+
+def _members(picker: Picker, concept: int) -> tuple[int, ...]:
+    """The best known first: of the concept, of those just below it, and of a calling such as "physicist"."""
+    knowledge, kinds = picker.view.knowledge, picker.referents.kind_properties
+    belonging = (kinds - SUBCLASS_OF) | picker.view.meanings.with_topic("occupation")
+    links = [r for r in knowledge.relations([concept], MAX_MEMBERS) if r.backwards]
+    below = [end for relation in links if relation.property_id in SUBCLASS_OF for end in relation.far_ends()]
+    links += [r for r in knowledge.relations(below[:20], MAX_MEMBERS // 2) if r.backwards]
+    found = knowledge.entities([end for r in links if r.property_id in belonging for end in r.far_ends()])
+    return tuple(sorted(found, key=lambda member: -found[member].weight)[:MAX_MEMBERS])
+
+
+def _playable(picker: Picker, entity: Entity) -> QuizTopic | None:
+    """A quiz on the entity itself, or on its members if it is more of a concept."""
+    own, members = list(picker.candidates([entity.id])), _members(picker, entity.id)
+    title = picker.stating.label(entity.id)
+    if len(members) >= (CROWD if len(own) >= MIN_QUESTIONS else MIN_MEMBERS):
+        return QuizTopic(title=title, about=entity.id, entities=members)
+    answers = [candidate.truths[0].entity for candidate in own if candidate.truths[0].entity is not None]
+    if len(own) >= MIN_QUESTIONS or (len(own) >= MIN_FACTS and next(picker.candidates(answers, title=title), None)):
+        return QuizTopic(title=title, about=entity.id, entities=(entity.id,))
+    return None
+
+
+def _loosely(picker: Picker, words: str, random: Random) -> QuizTopic | Posed:
+    """Words that name no entity may be a category in a table, run through many abstracts, or be a name misspelt."""
+    knowledge, forms = picker.view.knowledge, {name_key(form) for form in (words, *_singulars(words))}
+    grouping = picker.referents.kind_properties | picker.view.meanings.with_topic("occupation", "within", "genre")
+    facts = (fact for prop in sorted(grouping) for fact in knowledge.facts_in_small_sources(prop))
+    members = [fact.subject_id for fact in facts if name_key(fact.text or "") in forms - {""}]
+    if len(members) < MIN_MEMBERS and content(folded_words(words)):
+        passages = knowledge.passages(knowledge.search(terms(words), MAX_MEMBERS))
+        members = [p.entity_id for p in passages if any(form in name_key(p.text[:100]) for form in forms)]
+    named = [mention for mention in mentions(knowledge, words, typos=True) if mention.strength > 0.5]
+    if len(set(members)) >= 2 * MIN_MEMBERS or (len(set(members)) >= MIN_MEMBERS and not named):
+        return QuizTopic(title=words, entities=tuple(dict.fromkeys(members))[:MAX_MEMBERS])
+    near = [m.entity_id for mention in apart(named) for m in mention.matches[:2] if m.naming is not Naming.PART]
+    return Posed(outcome="unknown", suggestions=_suggested(picker, near + knowledge.starting_with(words, 3), random))
+
+
+def _suggested(picker: Picker, near: list[int], random: Random) -> tuple[Choice, ...]:
+    """Topics that do make a quiz: those near what was asked for, and then some well-known ones."""
+    knowledge, found = picker.view.knowledge, dict[str, Choice]()
+    known = browsing.well_known(knowledge, 10 * SUGGESTIONS)
+    richness = Counter(candidate.relation.entity_id for candidate in picker.candidates(known))
+    known.sort(key=lambda entity: random.random() * RICH - min(richness[entity], RICH))
+    for entity in knowledge.entities([*near[:SUGGESTIONS], *known]).values():
+        if topic := _playable(picker, entity):
+            found.setdefault(topic.title, Choice(label=topic.title, message=handle(entity.id)))
+        if len(found) == SUGGESTIONS:
+            break
+    return tuple(found.values())
+
+
+def _told_apart(picker: Picker, entity: Entity) -> Choice:
+    detail = entity.description(picker.language) or "".join(picker.referents.kinds(entity.id)[:1]) or entity.key
+    return Choice(label=f"{picker.stating.label(entity.id)} ({detail[:70]})", message=handle(entity.id))
