@@ -1,4 +1,4 @@
-"""Real bot processes with a scripted engine, between the local Bot API server and a real database."""
+"""Real bot processes, by default with a scripted engine, between the local Bot API server and a real database."""
 
 import asyncio
 import os
@@ -45,16 +45,17 @@ class Rig:
     environment: dict[str, str]
     bots: list[BotProcess] = field(default_factory=list)
 
-    async def start_bot(self) -> None:
+    async def start_bot(self, real_engine: bool = False) -> None:
+        program = ("-c", "from bot.cli import main; main()") if real_engine else ("-m", "tests.bot.scripted")
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.bot.scripted", "run"),
+            *(sys.executable, *program, "run"),
             env=self.environment,
             cwd=self.environment["TWINSAY_HOME"],
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,
         )
         self.bots.append(bot := BotProcess(process))
-        await eventually(lambda: bot.is_ready or process.returncode is not None, 120)
+        await eventually(lambda: bot.is_ready or process.returncode is not None, 900)
         if not bot.is_ready:
             raise RuntimeError(f"The bot did not start:\n{''.join(bot.last_lines)}")
 

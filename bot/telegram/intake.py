@@ -20,7 +20,7 @@ from bot.telegram.words import NOTICES
 
 FLOOD = 3  # messages of one person that wait in a group, after which others' go first
 # These change no conversation, so under overload they need not wait behind their chat's question.
-OVERTAKING = ("help", "why", "invite", "export")
+OVERTAKING = ("help", "why", "stats", "leaderboard", "remind", "anki", "invite", "export")
 
 
 class Receipt(NamedTuple):
