@@ -16,7 +16,7 @@ from tests.bot_api import Chatter
 
 CONVERSATION = ("What is the capital of {}?", "What currency does it use?", "Which countries border it?")
 _SIZE = {
-    "sqlite": "SELECT page_size * (page_count - freelist_count) FROM pragma_page_size, pragma_page_count, pragma_freelist_count",
+    "sqlite": "SELECT page_size * page_count FROM pragma_page_size, pragma_page_count",
     "postgresql": "SELECT pg_database_size(current_database())",
 }
 

@@ -1,5 +1,6 @@
 """Opens one installation's database and engine. Every command starts here."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from bot.progress import import_progress
 from bot.settings import Settings
 from kb.database import Database
 from kb.errors import UserError
+from kb.sources import unreported
 from kb.starter import load_starter_once
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ def load_local_engine(settings: Settings, database: Database) -> "LocalEngine":
     from engine.local import LocalEngine  # slow to import, and most commands do without
 
     with import_progress() as progress:
-        load_starter_once(database, progress)
+        load_starter_once(database, progress if sys.stderr.isatty() else unreported)  # a bar would garble a log
     return LocalEngine.load(database, model=settings.model, decoding=settings.decoding)
 
 

@@ -40,8 +40,7 @@ def _spelling(parameter: Any) -> str:
 
 
 def _row(parameter: Any) -> str:
-    choices = ", ".join(map(str, getattr(parameter.type, "choices", ())))
-    notes = [parameter.help, choices and f"One of {choices}.", parameter.default and f"Default: {parameter.default}."]
+    notes = [parameter.help, parameter.default and f"Default: {parameter.default}."]
     return f"| `{_spelling(parameter)}` | {' '.join(filter(None, notes))} |\n"
 
 

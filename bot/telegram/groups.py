@@ -9,7 +9,7 @@ from engine.dialogue import Language
 
 
 def follow_upgrade(connection: Connection, upgrade: Upgraded) -> None:
-    """The supergroup inherits the group's admission, history and quiz. Telegram may announce an upgrade several times."""
+    """The supergroup inherits admission, history and quiz. Telegram may announce an upgrade several times."""
     old, new = address(upgrade.old_chat_id), address(upgrade.new_chat_id)
     if people.is_admitted_group(connection, old):
         people.admit_group(connection, new)
