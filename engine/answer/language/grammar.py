@@ -37,7 +37,7 @@ FUNCTION_WORDS = (
         please tell know name names named called give say about one some any into under within exactly actually again
         currently now main known considered kindly just like want wonder remember ok okay well oh hey hi hello thanks
         吗呢吧啊呀哦嗯哈啦嘛哇么什啥哪谁几多少怎这那它他她你您我们个些里儿请问知道告诉说给帮查下一能可以要会想就
-        对好很太真具体大概般到底清楚得记不没过去叫来着部位挺而且但"""
+        对好很太真具体概般到底清楚得记不没过去叫来着部位挺而且但"""
     )
 )
 
@@ -48,19 +48,25 @@ _PRONOUN_KINDS: dict[str, str] = {
     **dict.fromkeys(("they", "them", "their", "他", "这", "那", "该"), "any"),
     **dict.fromkeys(("there", "这里", "那里", "这儿", "那儿"), "place"),
 }
-_THING = "[部首张張座家本]?(?:景点|景點|景区|地方|电影|影片|片子?|歌曲?|专辑|国家|城市|公司|书)"
+_CLASSIFIER = "[部首张張座家本所支款]"
+_THING = (
+    f"{_CLASSIFIER}?(?:景点|景點|景区|地方|电影|影片|片子?|电视剧|歌曲?|专辑|乐队|乐团|组合|球队"
+    "|国家|城市|公司|机构|学校|大学|产品|游戏|小说|书)"
+)
+# After a name, "这部" or "这个人" shows that it is one.
+NAME_FOLLOWER = re.compile(f"[这這](?:{_CLASSIFIER}|[个個位])")
 # Chinese 他 is often written for places, and a bare 那 is "then".
 PRONOUN = re.compile(
     r"\b(?:she|hers?|he|him|his|its?|they|them|their|(?<!is )(?<!are )there(?! is| are)"
     r"|(?:this|that) (?:one|person|place|city|country|film|movie|book))\b"
     rf"|(?<!其)[他她它][们們家]?|[这這该該此][个個]?{_THING}|[这這那][个個位]人|那[个個]{_THING}|[这這那][里裡儿兒]面?|此[处地]"
-    rf"|(?:^|(?<=知道)|(?<=你有)){_THING}(?=[的在一是])",
+    rf"|(?:^那?|(?<=知道)|(?<=你有)){_THING}(?:里面?|(?=[的在一是有还具总]))|(?:^那?|(?<=知道)|(?<=记得))(?:这(?=是)|里面)",
     re.IGNORECASE,
 )
 # What a chatty Chinese question can do without, and "that song" after the song's name.
 _CHATTER = re.compile(
     rf"(?<={SLOT})[这那][个位]?(?:{_THING}|人)|记得|应该|觉得|据说|不过|但是|所以|比较|其[他它]|现在|当[年时]|今年|好像|已经|肯定"
-    "|如何|关于|对于|[这那]么"
+    f"|如何|关于|对于|比如|[这那]么|大[概约]|来着|优秀的?|一共|总共|(?<=的){_THING}(?=[呀啊呢吗]?[？?]?$)"
 )
 
 # Words that narrow a property, or turn it round: the former capital is not the capital.

@@ -147,6 +147,9 @@ class Meanings:
             if not (topic or VERBAL.search(prop.label("en")) or any(map(NARROWING.fullmatch, english))):
                 if len(english) > 2 and all(map(str.isascii, english)):  # a nested field, such as "birth place city"
                     topic = by_words.get(frozenset(english[:2]))
+                if not topic and HAN.search(label := prop.label("en")):  # a compound's head is last: 专辑时长
+                    heads = (by_words.get(frozenset(label[start:])) for start in range(1, len(label) - 1))
+                    topic = next(filter(None, heads), None)
                 if not topic and closeness.max() >= SAME_MEANING:
                     topic = named[closeness.argmax()][1]
             found.append(topic)

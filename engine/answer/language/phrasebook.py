@@ -21,6 +21,7 @@ class Topic:
     agent: bool
     doer: bool
     mutual: bool
+    impersonal: bool
     predicate: bool
 
     def name(self, language: str) -> str | None:
@@ -42,6 +43,7 @@ def topics() -> tuple[Topic, ...]:
             says=entry.get("says", ""),
             agent=entry.get("agent", False),
             doer=entry.get("doer", False),
+            impersonal=entry.get("impersonal", False),
             predicate=entry.get("predicate", False),
             mutual=entry.get("mutual", False),
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from engine.answer.language.grammar import FUNCTION_WORDS, rarity
+from engine.answer.language.grammar import FUNCTION_WORDS, NAME_FOLLOWER, rarity
 from kb.lookup import Knowledge
 from kb.model import Match
 from kb.schema import Naming
@@ -20,7 +20,7 @@ MAX_TYPO_SPANS = 4
 class Mention:
     words: tuple[Word, ...]
     matches: tuple[Match, ...]
-    capitalised: bool = False  # where the sentence did not call for it; or in quotes, or title marks
+    capitalised: bool = False  # where the sentence did not call for it; or in quotes or title marks, or pointed at
     misspelt: bool = False
 
     @property
@@ -96,6 +96,8 @@ def _spans(found: list[Word]) -> Iterator[tuple[Word, ...]]:
 
 def _capitalised(text: str, span: tuple[Word, ...]) -> bool:
     if text[: span[0].start].endswith(("《", "“", '"')) and text.startswith(("》", "”", '"'), span[-1].end):
+        return True
+    if len(span) > 1 and NAME_FOLLOWER.match(text, span[-1].end):
         return True
     first = text[span[0].start : span[0].end]
     opens_sentence = text[max(0, span[0].start - 2) : span[0].start].strip() in ("", ".", "?", "!")

@@ -5,7 +5,7 @@ from engine.answer.link.readings import Reading
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.plan.passages import best_sentence, sentences_of
-from kb.model import Fact, Relation
+from kb.model import Fact, Passage, Relation
 from kb.records import Kind
 from kb.text import folded_words, name_key, terms
 
@@ -25,7 +25,17 @@ def by_search(inquiry: Inquiry, question: str, named: Reading | None = None) -> 
     found = [sentence for sentence in sentences_of(view, searched, language) if name in name_key(sentence.text)]
     if not (sentence := best_sentence(view, found, words)):
         return None
-    return Plan("answered", [inquiry.stating.quote(sentence)], [sentence.entity_id])
+    if not named and inquiry.dialogue and _could_follow_up(inquiry, words, sentence, found):
+        sentence = best_sentence(view, sentences_of(view, inquiry.latest_topics()[:1], language), words)
+    return Plan("answered", [inquiry.stating.quote(sentence)], [sentence.entity_id]) if sentence else None
+
+
+def _could_follow_up(inquiry: Inquiry, words: list[str], best: Passage, found: list[Passage]) -> bool:
+    """It names a property, or another entity's sentence fits it too. Then it could be put about anything."""
+    said = {root(word) for word in content(words)}
+    labels = (label for meaning in inquiry.view.meanings.of_property.values() for label in meaning.label_roots)
+    others = [sentence for sentence in found if sentence.entity_id != best.entity_id]
+    return any(label <= said for label in labels) or bool(best_sentence(inquiry.view, others, words))
 
 
 def by_property(inquiry: Inquiry, question: str) -> Plan | None:

@@ -9,6 +9,7 @@ from engine.answer.language.grammar import (
     SLOT,
     content,
     everyday_characters,
+    pronoun_kind,
     rarity,
     root,
     spaced,
@@ -87,7 +88,10 @@ def _options_of(
     left = _unexplained(reading, likeliest.vocabulary | background)
     lacking = {"lacking": 1.0, "lacking: best wording": best_wording, "lacking: best sense": 5 * (best_sense - 0.8)}
     lacking |= {"lacking: named": bool(reading.mention), "lacking: chinese": bool(HAN.search(reading.frame))}
-    yield Option(reading, None, likeliest, left, shared | lacking | _leftovers(view, reading, left, "lacking"))
+    # "When was it released?" is not about the singer who was named in passing.
+    unfit = profile.is_person and likeliest.topic and likeliest.topic.impersonal
+    if reading.mention or not unfit or pronoun_kind(reading.pronoun) not in ("", "thing"):
+        yield Option(reading, None, likeliest, left, shared | lacking | _leftovers(view, reading, left, "lacking"))
 
     forwards = {relation.property_id for relation in view.relations([reading.entity]) if not relation.backwards}
     for relation in shortlist:
