@@ -32,6 +32,7 @@ items = numbered(
     Column("turn_id", ID, ForeignKey("turn.id"), unique=True),
     Column("question_id", ID, ForeignKey("quiz_question.id"), unique=True),
     Column("risk", Integer, nullable=False),  # a `Risk`
+    Column("sampled", Boolean, nullable=False, default=False),  # drawn at random, whatever its risk
     Column("reviews", Integer, nullable=False, default=0),
     Column("is_open", Boolean, nullable=False, default=True),
     Index("review_item_in_order", "is_open", "risk", "reviews", "id"),
@@ -74,7 +75,7 @@ changes = numbered(
     Column("became", JSON, nullable=False),
     Column("before", JSON, nullable=False),  # the `kb.corrections.Correction`s of those properties
     Column("after", JSON, nullable=False),
-    Column("tags", JSON, nullable=False),  # by which the index finds the replies that used the fact
+    Column("citations", JSON, nullable=False),  # how a reply that used a former value cites it
     Column("through_turn", BigInteger, nullable=False),
     Column("undone_at", DateTime),
 )

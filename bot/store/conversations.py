@@ -2,11 +2,24 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, MappingResult, bindparam, delete, func, insert, select, update
 
 from bot.store.schema import conversations, now, ratings, turns
 from bot.store.text import storable
 from engine.dialogue import MAX_HISTORY, Exchange, Language, Question, Reply
+
+# Built once, since every message runs them.
+_IS_OPEN_AT = (
+    (conversations.c.chat == bindparam("at_chat"))
+    & (conversations.c.topic == bindparam("at_topic"))
+    & conversations.c.ended_at.is_(None)
+)
+_CURRENT = select(func.max(conversations.c.id)).where(_IS_OPEN_AT).correlate(None)
+_IS_CURRENT = turns.c.conversation_id == _CURRENT.scalar_subquery()
+_EXCHANGES = select(turns.c.question, turns.c.text.label("reply"), turns.c.about).order_by(turns.c.id.desc())
+_HISTORY = _EXCHANGES.where(_IS_CURRENT).limit(MAX_HISTORY)
+_START = insert(conversations).returning(conversations.c.id)
+_RECORD = insert(turns).returning(turns.c.id)
 
 
 class Place(NamedTuple):
@@ -24,31 +37,38 @@ class Turn(NamedTuple):
 
 
 def history(connection: Connection, place: Place) -> tuple[Exchange, ...]:
-    rows = connection.execute(
-        select(turns.c.question, turns.c.text.label("reply"), turns.c.about)
-        .where(_is_current(place))
-        .order_by(turns.c.id.desc())
-        .limit(MAX_HISTORY)
-    )
-    return tuple(Exchange.model_validate(row) for row in reversed(rows.mappings().all()))
+    return _oldest_first(connection.execute(_HISTORY, _at(place)).mappings())
+
+
+def question_of(connection: Connection, turn_id: int) -> Question | None:
+    """A logged turn's question, with what came before it."""
+    turn = connection.execute(select(turns).where(turns.c.id == turn_id)).first()
+    if turn is None:
+        return None
+    earlier = _EXCHANGES.where(turns.c.conversation_id == turn.conversation_id, turns.c.id < turn_id)
+    before = turn.trace.get("history") or _oldest_first(connection.execute(earlier.limit(MAX_HISTORY)).mappings())
+    return Question(text=turn.question, history=before, language=turn.language)
 
 
 def record(connection: Connection, place: Place, person_id: int, question: Question, reply: Reply) -> Turn:
-    start = insert(conversations).values(place._asdict()).returning(conversations.c.id)
-    values = {
-        **reply.model_dump(mode="json"),
+    values = reply.model_dump(mode="json")
+    conversation_id = connection.scalar(_CURRENT, _at(place))
+    if question.decoding:
+        values["trace"]["variant"] = question.decoding
+    if question.history and place.chat.startswith("ask:"):  # it came with the question, and is stored nowhere else
+        values["trace"]["history"] = [exchange.model_dump(mode="json") for exchange in question.history]
+    values |= {
         "text": storable(reply.text),
         "question": question.text,
         "language": question.language,
         "person_id": person_id,
-        "conversation_id": connection.scalar(_current(place)) or connection.scalar(start),
+        "conversation_id": conversation_id or connection.scalar(_START, place._asdict()),
     }
-    turn_id = connection.execute(insert(turns).values(values).returning(turns.c.id)).scalar_one()
-    return Turn(turn_id, place, question.language, reply)
+    return Turn(connection.execute(_RECORD, values).scalar_one(), place, question.language, reply)
 
 
 def end(connection: Connection, place: Place) -> None:
-    connection.execute(update(conversations).where(*_is_open_at(place)).values(ended_at=now()))
+    connection.execute(update(conversations).where(_IS_OPEN_AT).values(ended_at=now()), _at(place))
 
 
 def move(connection: Connection, old_chat: str, new_chat: str) -> None:
@@ -56,7 +76,7 @@ def move(connection: Connection, old_chat: str, new_chat: str) -> None:
 
 
 def last_turn(connection: Connection, place: Place) -> Turn | None:
-    return _latest(connection, _is_current(place))
+    return _latest(connection, _IS_CURRENT.params(_at(place)))
 
 
 def turn_in_chat(connection: Connection, chat: str, turn_id: int) -> Turn | None:
@@ -69,16 +89,12 @@ def rate(connection: Connection, turn_id: int, person_id: int, value: int) -> No
     connection.execute(insert(ratings).values(turn_id=turn_id, person_id=person_id, value=value))
 
 
-def _is_open_at(place: Place) -> tuple[ColumnElement[bool], ...]:
-    return conversations.c.chat == place.chat, conversations.c.topic == place.topic, conversations.c.ended_at.is_(None)
+def _at(place: Place) -> dict[str, object]:
+    return {"at_chat": place.chat, "at_topic": place.topic}
 
 
-def _current(place: Place) -> Select[int]:
-    return select(func.max(conversations.c.id)).where(*_is_open_at(place)).correlate(None)
-
-
-def _is_current(place: Place) -> ColumnElement[bool]:
-    return turns.c.conversation_id == _current(place).scalar_subquery()
+def _oldest_first(rows: MappingResult) -> tuple[Exchange, ...]:
+    return tuple(Exchange.model_validate(row) for row in reversed(rows.all()))
 
 
 def _latest(connection: Connection, *conditions: ColumnElement[bool]) -> Turn | None:

@@ -66,7 +66,7 @@ def _oversight() -> None:
         {
             **dict.fromkeys(("author", "subject", "property"), sa.Text),
             **dict.fromkeys(("subject_id", "through_turn"), sa.BigInteger),
-            **dict.fromkeys(("was", "became", "before", "after", "tags"), sa.JSON),
+            **dict.fromkeys(("was", "became", "before", "after", "citations"), sa.JSON),
         },
         sa.Column("undone_at", sa.DateTime),
     )
@@ -75,7 +75,7 @@ def _oversight() -> None:
 def _reviews() -> None:
     create(
         "review_item",
-        {"risk": sa.Integer, "reviews": sa.Integer, "is_open": sa.Boolean},
+        {"risk": sa.Integer, "sampled": sa.Boolean, "reviews": sa.Integer, "is_open": sa.Boolean},
         sa.Column("turn_id", ID, sa.ForeignKey("turn.id"), unique=True),
         sa.Column("question_id", ID, sa.ForeignKey("quiz_question.id"), unique=True),
         sa.Index("review_item_in_order", "is_open", "risk", "reviews", "id"),
@@ -119,7 +119,7 @@ def _index() -> None:
         },
         sa.Column("experiment_id", big),
         sa.Column("gap", big),
-        sa.Index("index_turn_by_gap", "gap", "id", "person_id", sqlite_where=sa.text("gap IS NOT NULL")),
+        sa.Index("index_turn_by_gap", "gap", "id", sqlite_where=sa.text("gap IS NOT NULL")),
         with_rowid=True,
     )
     _derived("index_day", {"day": sa.Date, "measure": sa.Text}, {"turns": big})

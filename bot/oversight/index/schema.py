@@ -38,7 +38,7 @@ summaries = Table(
     Column("ups", Integer, nullable=False),
     Column("downs", Integer, nullable=False),
     Column("gap", BigInteger),
-    Index("index_turn_by_gap", "gap", "id", "person_id", sqlite_where=text("gap IS NOT NULL")),
+    Index("index_turn_by_gap", "gap", "id", sqlite_where=text("gap IS NOT NULL")),
 )
 
 
