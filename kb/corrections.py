@@ -1,6 +1,7 @@
 """Operators' own facts. They are kept apart from every import, and overrule all of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, fields, replace
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
@@ -14,6 +15,8 @@ from kb.schema import CORRECTIONS, Naming, corrections
 from kb.sources import replace_small_source
 from kb.text import name_key
 from kb.values import Habits, Value, clean, language_of, readings
+
+Writable = Database | Connection  # a connection, to join its transaction
 
 
 @dataclass(frozen=True)
@@ -33,16 +36,15 @@ class Correction:
 
 def list_corrections(database: Database) -> list[Correction]:
     with database.read() as connection:
-        return _stored(connection)
+        return stored_corrections(connection)
 
 
 def set_fact(
-    database: Database, subject: str, prop: str, values: Sequence[str], *, add: bool = False, new: bool = False
+    database: Writable, subject: str, prop: str, values: Sequence[str], *, add: bool = False, new: bool = False
 ) -> list[Correction]:
     """Replaces the property's values, or with `add` joins them. With `new`, the subject is a new entity."""
-    if not all(map(name_key, (subject, prop))) or not values or not all(map(clean, values)):
-        raise UserError("A fact needs an entity, a property and a value.")
-    with database.write() as connection:
+    _require(subject, prop, values)
+    with _writing(database) as connection:
         knowledge = Knowledge(connection)
         slots = _slots(knowledge, subject, prop, new)
         made = [_with_value(knowledge, slots[0], clean(value)) for value in values]
@@ -51,9 +53,22 @@ def set_fact(
         return _save(connection, made if add else [*(replace(slot, hides=True) for slot in slots), *made])
 
 
-def unset_fact(database: Database, subject: str, prop: str, value: str | None = None) -> list[Correction]:
+def replace_value(database: Writable, subject: str, prop: str, old: str, new: str) -> list[Correction]:
+    """Replaces one value, and leaves the property's others."""
+    _require(subject, prop, [new])
+    with _writing(database) as connection:
+        knowledge = Knowledge(connection)
+        slots = _slots(knowledge, subject, prop, False)
+        facts = knowledge.facts([slots[0].subject_id], [slot.property_id for slot in slots])
+        if facts and all(_is_called(knowledge, fact, old) for fact in facts):
+            return set_fact(connection, subject, prop, [new])
+        made = _with_value(knowledge, slots[0], clean(new))
+        return unset_fact(connection, subject, prop, old) + _save(connection, [made])
+
+
+def unset_fact(database: Writable, subject: str, prop: str, value: str | None = None) -> list[Correction]:
     """Hides one value of the property, or all of them."""
-    with database.write() as connection:
+    with _writing(database) as connection:
         knowledge = Knowledge(connection)
         slots = {slot.property_id: replace(slot, hides=True) for slot in _slots(knowledge, subject, prop, False)}
         first = next(iter(slots.values()))
@@ -73,9 +88,9 @@ def unset_fact(database: Database, subject: str, prop: str, value: str | None = 
         return _save(connection, made)
 
 
-def revert(database: Database, subject: str, prop: str | None = None) -> int:
+def revert(database: Writable, subject: str, prop: str | None = None) -> int:
     """Lets the sources speak again. Returns how many corrections were dropped."""
-    with database.write() as connection:
+    with _writing(database) as connection:
         knowledge = Knowledge(connection)
 
         def is_meant(name: str, entity: int, label: str) -> bool:
@@ -83,7 +98,7 @@ def revert(database: Database, subject: str, prop: str | None = None) -> int:
 
         slots = [
             made
-            for made in _stored(connection)
+            for made in stored_corrections(connection)
             if is_meant(subject, made.subject_id, made.subject)
             and (prop is None or is_meant(prop, made.property_id, made.property))
         ]
@@ -93,6 +108,22 @@ def revert(database: Database, subject: str, prop: str | None = None) -> int:
         connection.execute(delete(corrections).where(*_in_slots(slots)))
         _save(connection, [])
         return len(slots)
+
+
+def restore(connection: Connection, subject_id: int, properties: Collection[int], made: list[Correction]) -> None:
+    """Makes these the only corrections of those properties."""
+    of_slots = corrections.c.subject_id == subject_id, corrections.c.property_id.in_(properties)
+    connection.execute(delete(corrections).where(*of_slots))
+    _save(connection, made)
+
+
+def _writing(database: Writable) -> AbstractContextManager[Connection]:
+    return database.write() if isinstance(database, Database) else nullcontext(database)
+
+
+def _require(subject: str, prop: str, values: Sequence[str]) -> None:
+    if not all(map(name_key, (subject, prop))) or not values or not all(map(clean, values)):
+        raise UserError("A fact needs an entity, a property and a value.")
 
 
 def _only_one(name: str, labels: dict[int, str]) -> int:
@@ -164,7 +195,7 @@ def _in_slots(slots: list[Correction]) -> list[ColumnElement[bool]]:
     return [corrections.c.subject_id == slots[0].subject_id, corrections.c.property_id.in_(properties)]
 
 
-def _stored(connection: Connection) -> list[Correction]:
+def stored_corrections(connection: Connection) -> list[Correction]:
     columns = (corrections.c[field.name] for field in fields(Correction))
     return [Correction(*row) for row in connection.execute(select(*columns).order_by(corrections.c.id))]
 
@@ -172,7 +203,7 @@ def _stored(connection: Connection) -> list[Correction]:
 def _save(connection: Connection, made: list[Correction]) -> list[Correction]:
     if made:
         connection.execute(insert(corrections), [asdict(correction) for correction in made])
-    stored = _stored(connection)
+    stored = stored_corrections(connection)
     replace_small_source(connection, CORRECTIONS, _records(stored) if stored else None)
     return made
 

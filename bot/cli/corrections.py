@@ -1,10 +1,14 @@
 """`twinsay kb set` and its companions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
 from bot.installation import open_database
+from bot.oversight.changes import recording
 from kb.corrections import Correction, list_corrections, revert, set_fact, unset_fact
 from kb.records import Kind
 
@@ -26,8 +30,9 @@ def set_(
     """Correct or add a fact. It outlasts every import."""
     if option := next((value for value in values if value.startswith("--")), None):
         raise typer.BadParameter(f"There is no option {option}.")
-    with open_database(context.obj) as database:
-        _print(set_fact(database, entity, prop, values, add=add, new=new))
+    with _recorded(context) as connection:
+        made = set_fact(connection, entity, prop, values, add=add, new=new)
+    _print(made)
 
 
 @app.command()
@@ -38,8 +43,9 @@ def unset(
     value: Annotated[str | None, typer.Argument(help="Left out: every value.")] = None,
 ) -> None:
     """Hide a wrong fact. It stays hidden through every import."""
-    with open_database(context.obj) as database:
-        _print(unset_fact(database, entity, prop, value))
+    with _recorded(context) as connection:
+        made = unset_fact(connection, entity, prop, value)
+    _print(made)
 
 
 @app.command("revert")
@@ -49,8 +55,8 @@ def revert_(
     prop: Annotated[str | None, typer.Argument(metavar="[PROPERTY]")] = None,
 ) -> None:
     """Undo what `set` and `unset` did to an entity, or to one of its properties."""
-    with open_database(context.obj) as database:
-        revert(database, entity, prop)
+    with _recorded(context) as connection:
+        revert(connection, entity, prop)
     print(f"Reverted {entity}.")
 
 
@@ -59,6 +65,12 @@ def corrections(context: typer.Context) -> None:
     """List what `set` and `unset` did."""
     with open_database(context.obj) as database:
         _print(list_corrections(database))
+
+
+@contextmanager
+def _recorded(context: typer.Context) -> Iterator[Connection]:
+    with open_database(context.obj) as database, database.write() as connection, recording(connection, "command line"):
+        yield connection
 
 
 def _print(made: list[Correction]) -> None:

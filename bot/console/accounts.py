@@ -167,19 +167,14 @@ def _verify(database: Database, name: str, password: str, client: str) -> int:
     name = name.strip().casefold()
     of_name = attempts.c.name_digest == digest(name)
     with database.write() as connection:
-        attempt = insert(attempts).values(name_digest=digest(name), address=client).returning(attempts.c.id)
-        attempt_id = connection.execute(attempt).scalar_one()
-    with database.write() as connection:
         recent = select(func.count()).where(attempts.c.created_at > now() - ATTEMPT_MEMORY)
-        refused = (
-            connection.execute(recent.where(of_name)).scalar_one() > ATTEMPTS_FOR_A_NAME
-            or connection.execute(recent.where(attempts.c.address == client)).scalar_one() > ATTEMPTS_FROM_AN_ADDRESS
-        )
-        if refused:
-            connection.execute(delete(attempts).where(attempts.c.id == attempt_id))
+        if (
+            connection.execute(recent.where(of_name)).scalar_one() >= ATTEMPTS_FOR_A_NAME
+            or connection.execute(recent.where(attempts.c.address == client)).scalar_one() >= ATTEMPTS_FROM_AN_ADDRESS
+        ):
+            raise TooManyAttempts(f"Too many attempts. Try again in {ATTEMPT_MEMORY // timedelta(minutes=1)} minutes.")
+        connection.execute(insert(attempts).values(name_digest=digest(name), address=client))
         known = connection.execute(select(accounts).where(accounts.c.name == name, _OPEN)).first()
-    if refused:
-        raise TooManyAttempts(f"Too many attempts. Try again in {ATTEMPT_MEMORY // timedelta(minutes=1)} minutes.")
     try:
         _hasher.verify(known.password_hash if known else _decoy_hash(), password)
     except VerificationError:

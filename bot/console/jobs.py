@@ -51,7 +51,6 @@ def expire(database: Database) -> None:
 
 
 def tidy(database: Database) -> None:
-    upkeep.catch_up(database, sweep=True)
     with database.write() as connection:
         accounts.prune(connection, now())
         erasure.drop_spent_hashes(connection)

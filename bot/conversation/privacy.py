@@ -17,11 +17,6 @@ TIME_TO_CONFIRM = timedelta(minutes=10)
 PLAIN_BYTES = 5 * 2**20
 MOST_BYTES = 45 * 2**20  # Telegram takes 50 MB
 
-DESCRIPTIONS: dict[Language, dict[str, str]] = {
-    "en": {"export": "Get a copy of your data", "forget": "Erase your data"},
-    "zh": {"export": "获取你的数据副本", "forget": "删除你的数据"},
-}
-
 
 class _Words(NamedTuple):
     in_private: str

@@ -119,7 +119,7 @@ def scrub(database: Database) -> None:
         erasures = options.get(connection, Option.ERASURES)
     if not erasures:
         return
-    if database.engine.dialect.name == "sqlite":
+    if database.is_sqlite:
         writer, merging = LongWrite(database), True
         while merging:
             with writer.step() as connection:

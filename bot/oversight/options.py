@@ -13,7 +13,7 @@ class Option(StrEnum):
     RETENTION = "retention_days"
     DIGEST_DUE = "digest_due"  # in seconds since 1970
     ERASURES = "unscrubbed_erasures"
-    INDEX_LOCK = "index_lock"
+    LAST_INDEXED_RATING = "last_indexed_rating"
 
 
 _VALUE = select(options.c.value).where(options.c.name == bindparam("name"))

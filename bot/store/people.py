@@ -4,7 +4,7 @@ import hashlib
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, exists, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from bot.store.schema import admitted_groups, people
 from bot.store.upserts import upsert
@@ -15,6 +15,7 @@ HAS_ACCOUNT = (people.c.account == bindparam("plain")) | (people.c.account == bi
 
 # Built once, since every message runs them.
 _MEET = update(people).where(HAS_ACCOUNT).returning(people.c.id)
+_ADD = insert(people).returning(people.c.id)
 _INFORM = update(people).where(people.c.id == bindparam("person"), ~people.c.informed).values(informed=True)
 _LANGUAGE = select(people.c.language).where(people.c.account == bindparam("account"))
 _ROLE = select(people.c.role).where(HAS_ACCOUNT)
@@ -48,10 +49,7 @@ def meet(connection: Connection, sender: Sender, **changes: object) -> int:
     values = {"account": sender.account, "name": sender.name, **changes}
     person_id: int | None = connection.scalar(_MEET, values | either_spelling(sender.account))
     if person_id is None:
-        # Another process may meet them at the same moment, in another chat.
-        new = upsert(connection, people).values({"role": Role.GUEST, **values})
-        new = new.on_conflict_do_update(index_elements=["account"], set_=values)
-        return int(connection.execute(new.returning(people.c.id)).scalar_one())
+        return int(connection.execute(_ADD, {"role": Role.GUEST, **values}).scalar_one())
     return person_id
 
 

@@ -20,77 +20,70 @@ from kb.database import Database, LongWrite
 from kb.text import folded_words
 
 BATCH = 500
-# PostgreSQL commits ids out of order, so the newest rows are looked at again. An hourly sweep looks at all.
-LOOKBACK = 2000
 AWAY = timedelta(minutes=30)
 
 _Turn = Row[*tuple[Any, ...]]
 _TURNS = select(turns, thumbs("ups", 1), thumbs("downs", -1)).order_by(turns.c.id)
-_IS_INDEXED = exists().where(summaries.c.id == turns.c.id)
+# Writers take turns, so ids are committed in order.
+_IS_NEW = turns.c.id > select(func.coalesce(func.max(summaries.c.id), 0)).scalar_subquery()
 
 
-class _Due(NamedTuple):
-    turn_ids: list[int]
-    quiz_questions: bool
+def is_behind(connection: Connection) -> bool:
+    return bool(
+        connection.scalar(select(turns.c.id).where(_IS_NEW).limit(1))
+        or _new_ratings(connection, 1)
+        or queue.has_risky_questions(connection)
+    )
 
 
-def catch_up(database: Database, most: int = BATCH, *, sweep: bool = False, writer: LongWrite | None = None) -> bool:
+def catch_up(database: Database, most: int = BATCH, writer: LongWrite | None = None) -> bool:
     """One batch. True if more may be waiting."""
     with database.read() as connection:
-        due = _due(connection, most, sweep)
-    if due.turn_ids or due.quiz_questions:
-        with writer.step() if writer else database.write() as connection:
-            refresh(connection, due.turn_ids)
-            if due.quiz_questions:
-                queue.add_risky_questions(connection)
-    return len(due.turn_ids) >= most
+        if not is_behind(connection):
+            return False
+    with writer.step() if writer else database.write() as connection:
+        new = connection.execute(_TURNS.where(_IS_NEW).limit(most)).all()
+        if rated := _new_ratings(connection, most):
+            refresh(connection, set(rated.values()))
+            options.put(connection, Option.LAST_INDEXED_RATING, max(rated))
+        _index(connection, new, {})
+        queue.add_risky_questions(connection)
+    return most in (len(new), len(rated))
 
 
 def refresh(connection: Connection, turn_ids: Collection[int]) -> None:
-    """Indexes these turns as they now stand."""
-    former = _lock_and_take(connection, turn_ids)
-    found = connection.execute(_TURNS.where(turns.c.id.in_(turn_ids))).all()
-    made = _summarise(connection, found, {summary["id"]: summary for summary in former})
-    if made:
-        connection.execute(insert(summaries), made)
-        search.add(
-            connection,
-            {
-                turn.id: search.terms_of(summary, f"{turn.question}\n{turn.text}", turn.facts)
-                for turn, summary in zip(found, made, strict=True)
-            },
-        )
-    totals.tally(connection, added=made, removed=former)
-    queue.set_risks(connection, {turn.id: queue.risk_of(turn) for turn in found}, may_have_fallen=bool(former))
+    """After their ratings have changed."""
+    former = {summary["id"]: summary for summary in _take(connection, turn_ids)}
+    _index(connection, connection.execute(_TURNS.where(turns.c.id.in_(former))).all(), former)
 
 
 def remove(connection: Connection, turn_ids: Collection[int]) -> None:
-    totals.tally(connection, removed=_lock_and_take(connection, turn_ids))
+    totals.tally(connection, removed=_take(connection, turn_ids))
 
 
-def _due(connection: Connection, most: int, sweep: bool) -> _Due:
-    newest_turn = connection.scalar(select(func.max(summaries.c.id))) or 0
-    new = select(turns.c.id).where(turns.c.id > (0 if sweep else newest_turn - LOOKBACK), ~_IS_INDEXED)
-    turn_ids = list(connection.scalars(new.order_by(turns.c.id).limit(most)))
-    if len(turn_ids) < most:
-        newest_rating = connection.scalar(select(func.max(ratings.c.id))) or 0
-        rated = select(ratings.c.turn_id).where(ratings.c.id > (0 if sweep else newest_rating - LOOKBACK))
-        differs = (summaries.c.ups != thumbs("ups", 1, summaries.c.id)) | (
-            summaries.c.downs != thumbs("downs", -1, summaries.c.id)
-        )
-        rerated = select(summaries.c.id).where(summaries.c.id.in_(rated.correlate(None)), differs)
-        turn_ids += connection.scalars(rerated.limit(most - len(turn_ids)))
-    return _Due(turn_ids, queue.has_risky_questions(connection))
+def _new_ratings(connection: Connection, most: int) -> dict[int, int]:
+    """Their turns, by their own ids. A changed rating is a new row."""
+    is_new = ratings.c.id > (options.get(connection, Option.LAST_INDEXED_RATING) or 0)
+    new = select(ratings.c.id, ratings.c.turn_id).where(is_new).order_by(ratings.c.id)
+    return dict(connection.execute(new.limit(most)).all())
 
 
-def _lock_and_take(connection: Connection, turn_ids: Collection[int]) -> list[Summary]:
-    """Totals are changed by one transaction at a time, which PostgreSQL would not ensure by itself."""
-    options.put(connection, Option.INDEX_LOCK, 1)
+def _take(connection: Connection, turn_ids: Collection[int]) -> list[Summary]:
     taken = connection.execute(delete(summaries).where(summaries.c.id.in_(turn_ids)).returning(summaries))
     former: list[Summary] = [dict(row) for row in taken.mappings()]
-    if former:
-        search.remove(connection, [summary["id"] for summary in former])
+    search.remove(connection, [summary["id"] for summary in former])
     return former
+
+
+def _index(connection: Connection, found: Sequence[_Turn], former: dict[int, Summary]) -> None:
+    if not found:
+        return
+    made = _summarise(connection, found, former)
+    connection.execute(insert(summaries), made)
+    pairs = zip(found, made, strict=True)
+    search.add(connection, {t.id: search.terms_of(summary, f"{t.question}\n{t.text}", t.facts) for t, summary in pairs})
+    totals.tally(connection, added=made, removed=list(former.values()))
+    queue.set_risks(connection, {turn.id: queue.risk_of(turn) for turn in found}, may_have_fallen=bool(former))
 
 
 def _summarise(connection: Connection, found: Sequence[_Turn], former: dict[int, Summary]) -> list[Summary]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -21,9 +22,11 @@ class Result(NamedTuple):
     agreement: Agreement | None  # None until an item has two reviewers
 
 
-def majority(ballots: Sequence[str]) -> str | None:
-    label, count = Counter(ballots).most_common(1)[0]
-    return label if 2 * count > len(ballots) else None
+@cache
+def majority(ballots: str) -> str | None:
+    given = ballots.split(",")
+    label, count = Counter(given).most_common(1)[0]
+    return label if 2 * count > len(given) else None
 
 
 def own(connection: Connection, item_id: int, account_id: int) -> dict[str, str] | None:
@@ -35,7 +38,7 @@ def own(connection: Connection, item_id: int, account_id: int) -> dict[str, str]
 
 def give(connection: Connection, item_id: int, account_id: int, answers: Mapping[str, str]) -> None:
     """Adds this reviewer's labels, or changes them."""
-    item = connection.execute(select(items).where(items.c.id == item_id).with_for_update()).one()
+    item = connection.execute(select(items).where(items.c.id == item_id)).one()
     criteria = OF_REPLIES if item.turn_id else OF_QUESTIONS
     if missing := [c.name.lower() for c in criteria if answers.get(c.key) not in {label.value for label in c.labels}]:
         raise UserError(f"Still to answer: {', '.join(missing)}.")
@@ -63,6 +66,6 @@ def results(connection: Connection) -> dict[str, Result]:
     for criterion in (*OF_REPLIES, *OF_QUESTIONS):
         majorities: Counter[str | None] = Counter()
         for ballots, count in patterns[criterion.key].items():
-            majorities[majority(ballots)] += count
+            majorities[majority(",".join(ballots))] += count
         found[criterion.key] = Result(criterion, majorities, fleiss_kappa(patterns[criterion.key]))
     return found
