@@ -133,7 +133,7 @@ def _only_one(name: str, labels: dict[int, str]) -> int:
     return next(iter(labels))
 
 
-def _things_called(knowledge: Knowledge, name: str) -> list[Entity]:
+def things_called(knowledge: Knowledge, name: str) -> list[Entity]:
     """By an id or a whole name: a surname is not enough to change anything by."""
     properties = knowledge.properties()
     partly = {m.entity_id for m in knowledge.named([name_key(name)]).get(name_key(name), []) if m.naming is Naming.PART}
@@ -149,7 +149,7 @@ def _slots(knowledge: Knowledge, subject: str, prop: str, new: bool) -> list[Cor
     """One for each property of that name that the subject has: two sources may each bring a "capital"."""
     if new:
         subject_id, label = entity_id(f"entity:{name_key(subject)}", CORRECTIONS), clean(subject)
-    elif found := _things_called(knowledge, subject):
+    elif found := things_called(knowledge, subject):
         chosen = _choose(knowledge, subject, found)
         subject_id, label = chosen.id, chosen.label(language_of(subject)) or subject
     else:
@@ -174,7 +174,7 @@ def _with_value(knowledge: Knowledge, slot: Correction, text: str) -> Correction
             value = Value(text, before.kind if len(text) == 4 else Kind.TEXT)
         return replace(slot, kind=value.kind, text=value.text, qualifier=value.qualifier)
     # A link replaces a link, and words replace words.
-    others = [entity for entity in _things_called(knowledge, text) if entity.id != slot.subject_id]
+    others = [entity for entity in things_called(knowledge, text) if entity.id != slot.subject_id]
     if others and (before.kind is Kind.ENTITY if before else len(others) == 1):
         other = _choose(knowledge, text, others)
         return replace(slot, kind=Kind.ENTITY, value_id=other.id, text=other.label(language_of(text)) or text)

@@ -9,6 +9,9 @@ from bot.oversight.schema import cases
 from bot.store import conversations
 from bot.store.schema import turns
 from bot.store.upserts import upsert
+from kb.database import Database
+
+BATCH = 100
 
 
 def save(connection: Connection, turn_id: int, answers: Sequence[str]) -> None:
@@ -21,10 +24,19 @@ def save(connection: Connection, turn_id: int, answers: Sequence[str]) -> None:
     connection.execute(row.on_conflict_do_update(index_elements=["turn_id"], set_=values))
 
 
-def lines(connection: Connection) -> Iterator[str]:
+def lines(database: Database) -> Iterator[bytes]:
     """The history is read from the log each time, so that it holds nothing that was erased."""
-    for case in connection.execute(select(cases).order_by(cases.c.id).execution_options(yield_per=500)):
-        if question := conversations.question_of(connection, case.turn_id):
-            history = [said for exchange in question.history for said in (exchange.question, exchange.reply)]
-            fields = {"id": f"turn-{case.turn_id}", "history": history, "text": question.text}
-            yield json.dumps(fields | {"answers": case.answers, "facts": case.facts}, ensure_ascii=False) + "\n"
+    last = 0
+    while True:
+        with database.read() as connection:
+            batch = connection.execute(select(cases).where(cases.c.id > last).order_by(cases.c.id).limit(BATCH)).all()
+            asked = [(case, conversations.question_of(connection, case.turn_id)) for case in batch]
+        if not batch:
+            return
+        for case, question in asked:
+            if question:
+                history = [said for exchange in question.history for said in (exchange.question, exchange.reply)]
+                fields = {"id": f"turn-{case.turn_id}", "history": history, "text": question.text}
+                line = json.dumps(fields | {"answers": case.answers, "facts": case.facts}, ensure_ascii=False)
+                yield line.encode(errors="replace") + b"\n"
+        last = batch[-1].id

@@ -28,7 +28,13 @@ _TURNS = select(turns, thumbs("ups", 1), thumbs("downs", -1)).order_by(turns.c.i
 _IS_NEW = turns.c.id > select(func.coalesce(func.max(summaries.c.id), 0)).scalar_subquery()
 
 
-def is_behind(connection: Connection) -> bool:
+def backlog(connection: Connection) -> int:
+    """At most how many turns wait to be indexed."""
+    newest, indexed = (connection.scalar(select(func.max(table.c.id))) or 0 for table in (turns, summaries))
+    return newest - indexed
+
+
+def _is_behind(connection: Connection) -> bool:
     return bool(
         connection.scalar(select(turns.c.id).where(_IS_NEW).limit(1))
         or _new_ratings(connection, 1)
@@ -39,7 +45,7 @@ def is_behind(connection: Connection) -> bool:
 def catch_up(database: Database, most: int = BATCH, writer: LongWrite | None = None) -> bool:
     """One batch. True if more may be waiting."""
     with database.read() as connection:
-        if not is_behind(connection):
+        if not _is_behind(connection):
             return False
     with writer.step() if writer else database.write() as connection:
         new = connection.execute(_TURNS.where(_IS_NEW).limit(most)).all()
