@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 from datetime import timedelta
 from typing import NamedTuple
 

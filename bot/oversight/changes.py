@@ -56,7 +56,9 @@ def replies_that_used(connection: Connection, change: Change, most: int, before:
     if not tags:
         return [], 0
     found = search.find(connection, search.Filter(any_of=tags), most, before or change.through_turn + 1)
-    rows = connection.execute(select(turns.c.id, turns.c.facts).where(turns.c.id.in_(found)).order_by(turns.c.id.desc()))
+    rows = connection.execute(
+        select(turns.c.id, turns.c.facts).where(turns.c.id.in_(found)).order_by(turns.c.id.desc())
+    )
     used = [
         turn_id
         for turn_id, facts in rows
@@ -78,7 +80,9 @@ def cited_fact(knowledge: Knowledge, evidence: Evidence) -> tuple[int | None, Fa
         if citation(knowledge, fact) == (evidence.value_id or evidence.value)
     ]
     # A reply may have translated the property's name.
-    facts.sort(key=lambda f: (evidence.property not in knowledge.entity(f.property_id).names, f.source != evidence.source))
+    facts.sort(
+        key=lambda f: (evidence.property not in knowledge.entity(f.property_id).names, f.source != evidence.source)
+    )
     return (facts[0].subject_id, facts[0]) if facts else (subjects[0].id if subjects else None, None)
 
 

@@ -67,4 +67,6 @@ def _text(connection: Connection, day: date, language: Language) -> str:
     counts = activity.by_day(connection, day, day)[day]
     counts["appeals"] = connection.execute(select(func.count()).where(appeals.c.upheld.is_(None))).scalar_one()
     lacking = [f"• {gap.question[:100]} ({gap.turns:,})" for gap in gaps.ranked(connection, LISTED_GAPS)]
-    return "\n".join([figures.format_map(defaultdict(int, counts, day=day)), *(["", heading, *lacking] if lacking else [])])
+    return "\n".join(
+        [figures.format_map(defaultdict(int, counts, day=day)), *(["", heading, *lacking] if lacking else [])]
+    )

@@ -46,14 +46,17 @@ def _rows_about(connection: Connection, person_id: int) -> Iterator[tuple[str, d
     for entry in log.entries(connection, turns.c.person_id == person_id):
         # A trace would tell them their variant, and a source the operator's folders.
         facts = [{name: part for name, part in fact.items() if name != "source"} for fact in entry["facts"]]
-        yield turns.name, {name: entry[name] for name in entry if name not in ("trace", "changed_tokens")} | {"facts": facts}
+        yield (
+            turns.name,
+            {name: entry[name] for name in entry if name not in ("trace", "changed_tokens")} | {"facts": facts},
+        )
     for table, condition in wanted.items():
         for row in connection.execute(select(table).where(condition).order_by(table.c.id)).mappings():
             yield table.name, dict(row)
 
 
 def forget(connection: Connection, person_id: int) -> None:
-    """An invitation, a block or a limit stays, under a hash of the account: erasing data neither gains nor loses one."""
+    """An invitation, a block or a limit stays, under a hash of the account: erasing neither gains nor loses one."""
     account = connection.execute(select(people.c.account).where(people.c.id == person_id)).scalar_one()
     held, limited = standing.of(connection, account), standing.allowance_and_use(connection, account)
     rated = connection.scalars(select(ratings.c.turn_id).where(ratings.c.person_id == person_id)).all()

@@ -27,7 +27,9 @@ def ranked(connection: Connection, most: int, skip: int = 0) -> list[Gap]:
     top = select(gaps.c.gap, gaps.c.turns, latest).where(~is_closed).order_by(gaps.c.turns.desc(), gaps.c.gap.desc())
     rows = connection.execute(top.limit(most).offset(skip)).all()
     shown = select(*turns.c["id", "question", "about", "created_at"]).where(turns.c.id.in_([row[2] for row in rows]))
-    asked = {turn.id: (turn.question, next(iter(turn.about), None), turn.created_at) for turn in connection.execute(shown)}
+    asked = {
+        turn.id: (turn.question, next(iter(turn.about), None), turn.created_at) for turn in connection.execute(shown)
+    }
     return [Gap(key, count, turn_id, *asked[turn_id]) for key, count, turn_id in rows if turn_id in asked]
 
 

@@ -84,7 +84,9 @@ def show_entity(visit: Visit) -> Response:
         by_property = defaultdict(list)
         for fact in facts:
             stored = handle(fact.value_id) if fact.value_id else fact.text
-            by_property[named[fact.property_id].label(language)].append((fact, reading(knowledge, fact, language), stored))
+            by_property[named[fact.property_id].label(language)].append(
+                (fact, reading(knowledge, fact, language), stored)
+            )
         passages = knowledge.passages([entity.id])
     return visit.render(
         "entity",

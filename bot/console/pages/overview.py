@@ -28,7 +28,9 @@ def _show(visit: Visit) -> Response:
         return Series(name, colour, [measure(counts) for counts in by_day.values()])
 
     def bars(*parts: tuple[str, str, str]) -> charts.Chart:
-        return charts.bars(days, [Series(name, colour, [c[key] for c in by_day.values()]) for name, colour, key in parts])
+        return charts.bars(
+            days, [Series(name, colour, [c[key] for c in by_day.values()]) for name, colour, key in parts]
+        )
 
     latencies = [
         series("Median", "blue", lambda counts: activity.latency(counts, 0.5)),

@@ -35,7 +35,9 @@ def _list(visit: Visit, invitation: str = "") -> Response:
     if words := visit.text("q")[:100]:
         number = words.casefold().removeprefix("person ")
         is_theirs = people.c.id == (int(number) if number.isdecimal() and len(number) < 19 else 0)
-        named = people.c.name.icontains(words, autoescape=True) | people.c.account.endswith(f":{words}", autoescape=True)
+        named = people.c.name.icontains(words, autoescape=True) | people.c.account.endswith(
+            f":{words}", autoescape=True
+        )
         listed = listed.where(named | is_theirs)
     unspent = select(func.count()).where(codes.c.role == Role.MEMBER, codes.c.expires_at > now())
     with fresh(visit) as connection:

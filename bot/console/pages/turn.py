@@ -6,7 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from bot.console.pages.listing import TURNS, one
-from bot.console.visit import PAGE_ROWS, LARGEST_ID, Page, Visit, download
+from bot.console.visit import LARGEST_ID, PAGE_ROWS, Page, Visit, download
 from bot.oversight import cases
 from bot.oversight.experiments import DECODINGS
 from bot.oversight.schema import cases as saved

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select
+from sqlalchemy import Connection, Row, delete, func, insert, select
 from xxhash import xxh3_64_intdigest
 
 from bot.oversight import experiments, options
@@ -132,7 +132,9 @@ def _gap(turn: _Turn) -> int:
     """The same for questions about one entity that differ only in order, endings, pronouns and the like."""
     from engine.answer.language.grammar import content, root  # slow to import, and most commands do without
 
-    subject = {word for plan in turn.trace.get("questions", ()) for word in folded_words(" ".join(plan["entities"][:1]))}
+    subject = {
+        word for plan in turn.trace.get("questions", ()) for word in folded_words(" ".join(plan["entities"][:1]))
+    }
     words = set(folded_words(turn.question)) - (subject if turn.about else set())
     kept = sorted({root(word) for word in content(sorted(words))} | (words & {"when", "where", "who", "why"}))
     return xxh3_64_intdigest(repr((turn.about[:1], kept or sorted(words))).encode()) >> 1

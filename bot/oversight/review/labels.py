@@ -1,7 +1,7 @@
 """Reviewers' labels, and what they come to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 from random import Random
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, func, select, update
 
 from bot.oversight.schema import items, reviews
 from bot.quiz.schema import appeals, attempts, questions
@@ -57,7 +57,9 @@ def add_sample(connection: Connection, turn_ids: Iterable[int], size: int, rando
 
 def add_question_sample(connection: Connection, size: int, random: Random) -> int:
     recent = select(questions.c.id).where(questions.c.asked_at.is_not(None)).order_by(questions.c.id.desc())
-    return _add_sample(connection, "question_id", connection.scalars(recent.limit(RECENT_QUESTIONS)).all(), size, random)
+    return _add_sample(
+        connection, "question_id", connection.scalars(recent.limit(RECENT_QUESTIONS)).all(), size, random
+    )
 
 
 def _lacking_item(question_id: ColumnElement[int], risk: Risk) -> ColumnElement[bool]:
@@ -108,9 +110,7 @@ def counts(connection: Connection, account_id: int) -> dict[Risk, int]:
 def _add_sample(connection: Connection, key: str, ids: Collection[int], size: int, random: Random) -> int:
     drawn = random.sample(sorted(ids), min(size, len(ids)))
     _put(connection, [{key: one, "risk": Risk.SAMPLE, "sampled": True} for one in drawn], key, "sampled")
-    connection.execute(
-        update(items).where(items.c[key].in_(drawn), items.c.risk == Risk.NONE).values(risk=Risk.SAMPLE)
-    )
+    connection.execute(update(items).where(items.c[key].in_(drawn), items.c.risk == Risk.NONE).values(risk=Risk.SAMPLE))
     return len(drawn)
 
 
