@@ -36,6 +36,7 @@ def _trace(inquiry: Inquiry, verdict: Verdict) -> dict[str, Any]:
         "candidates": [
             {
                 "entity": inquiry.view.knowledge.entity(option.reading.entity).key,
+                "label": label(option.reading.entity),
                 "property": label(option.relation.property_id) if option.relation else None,
                 "backwards": bool(option.relation and option.relation.backwards),
                 "score": round(chance, 3),
