@@ -21,6 +21,7 @@ from engine.answer.language.grammar import (
     content,
     rarity,
     root,
+    wanted,
     word_set,
 )
 from engine.answer.language.phrasebook import Topic, topics
@@ -62,6 +63,10 @@ class Meaning:
         """What a reply may state it with. Not all that asks for it: "filmed in" may ask for a country of origin."""
         topic = self.topic
         return roots([*self.labels, *((*topic.names, topic.says) if topic else self.names)])
+
+    @cached_property
+    def answers_where(self) -> bool:
+        return any(wanted(slotted_words(question)) == "place" for question in (self.topic.asks if self.topic else ()))
 
     @cached_property
     def label_roots(self) -> list[frozenset[str]]:

@@ -71,6 +71,10 @@ def _misses_the_point(inquiry: Inquiry, option: Option, relation: Relation) -> b
     ends = inquiry.view.knowledge.entities(relation.far_ends()[:1]).values()
     if wanted(option.reading.words) == "time" and any(not re.search(r"\d", end.label("en")) for end in ends):
         return True
+    held = inquiry.view.meanings.of_property[relation.property_id]
+    wants_place = wanted(option.reading.words) == "place" and option.asked.answers_where
+    if wants_place and held.topic and not held.answers_where and not relation.backwards:
+        return True
     return any(map(NARROWING.fullmatch, option.unexplained))
 
 
