@@ -4,7 +4,9 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
@@ -56,7 +58,7 @@ def answers(
     from engine.decoding.chat_model import ChatModel
     from engine.decoding.rules import DECODINGS
     from engine.encoder import Encoder
-    from engine.evaluation import overlap, systems, tables
+    from engine.evaluation import systems, tables
     from engine.evaluation.answers import run_answers
     from engine.evaluation.comparison import compare
     from engine.evaluation.made import make_cases
@@ -71,7 +73,7 @@ def answers(
         listed(model) or [settings.model or hardware.default_model],
         among(knowledge, "--knowledge", get_args(systems.Knowledge)) or ["selected"],
         among(opening, "--opening", get_args(systems.Opening)) or ["sentence"],
-        [state == "on" for state in among(check, "--check", ["on", "off"]) or ["on"]],
+        _checks(check) or [True],
         among(decoding, "--decoding", list(DECODINGS)) or [settings.decoding],
         [_decay(text) for text in listed(alpha)],
     )
@@ -101,8 +103,81 @@ def answers(
                 with database.write() as connection:
                     sent = send_to_review(connection, cases, results, review, logged)
                 print(f"{sent} replies wait in the console's review queue.", file=sys.stderr)
-    if not overlap.is_installed():
-        print('For BLEU, distinct-n and knowledge F1: pip install ".[eval]"', file=sys.stderr)
+    _mention_extra("BLEU, distinct-n and knowledge F1")
+
+
+@app.command()
+def quiz(
+    context: typer.Context,
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Dialogues in KGConv's format. By default they are made.")
+    ] = None,
+    generator: Annotated[list[str] | None, typer.Option(help="default, prompted, or a trained folder.")] = None,
+    setup: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Of the prompted one: hybrid, questions-answers, questions, triples, question-only, no-graph or "
+            "no-context."
+        ),
+    ] = None,
+    check: Annotated[list[str] | None, typer.Option(help="off or on. By default both.")] = None,
+    distractors: Annotated[list[str] | None, typer.Option(help="How many of each kind, from 0 to 3.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="At most so many turns.")] = DEFAULT_CASES,
+    everything: Annotated[bool, typer.Option("--all", help="Also the dialogues that `train` learns from.")] = False,
+    as_json: AsJson = False,
+    keep: Kept = None,
+) -> None:
+    """Score question generators as the quiz paper does, before and after the quiz's checks. Options take lists."""
+    from bot.evaluation import journal_for
+    from engine.answer.answerer import Planning
+    from engine.decoding.chat_model import ChatModel
+    from engine.encoder import Encoder
+    from engine.evaluation.quiz import report, running
+    from engine.evaluation.quiz.made import make_dialogues
+    from engine.evaluation.quiz.posing import Posed
+    from engine.evaluation.quiz.scoring import Scorer
+    from engine.hardware import detect_hardware
+    from engine.training.kgconv import MAX_DISTRACTORS, Corpus, corpus, read_dialogues
+
+    settings, hardware = context.obj, detect_hardware()
+    own = running.PROMPTED if setup else str(settings.quiz_generator or running.DEFAULT)
+    compared = running.every_system(
+        listed(generator) or [own],
+        among(setup, "--setup", list(running.SETUPS)) or ["hybrid"],
+        _checks(check) or [False, True],
+    )
+    if setup and not any(system.setup for system in compared):
+        raise UserError("--setup is for --generator prompted. A trained folder has the one that it was trained with.")
+    known_levels = list(map(str, range(MAX_DISTRACTORS + 1)))
+    levels = list(map(int, among(distractors, "--distractors", known_levels) or known_levels))
+    start_logging(settings)
+    with open_database(settings) as database:
+        planning = Planning(_with_starter(database), Encoder())
+        with planning.view() as view:
+            dialogues = read_dialogues(files, view.knowledge) if files else make_dialogues(view, limit)
+        tested = Corpus(dialogues) if everything else corpus(dialogues, "test")
+        if not (turns := list(islice(tested.instances(Random(0), levels), limit))):
+            raise UserError("None of these dialogues is held out from training. Bring more of them, or add --all.")
+        model = settings.model or hardware.default_model
+        runner = running.Runner(planning, model, lambda name: ChatModel(name, hardware), settings.decoding)
+        with journal_for(settings, database, Posed, [files, compared], keep) as journal:
+            results = runner.run(turns, compared, journal)
+            with planning.view() as view:
+                rows = report.compare(Scorer(view, dialogues), turns, results)
+            found = {"turns": len(turns), "systems": [row.as_json() for row in rows]}
+            print(json.dumps(found) if as_json else report.quiz_tables(rows, len(turns)))
+    _mention_extra("GLEU")
+
+
+def _mention_extra(metrics: str) -> None:
+    from engine.evaluation.overlap import is_installed
+
+    if not is_installed():
+        print(f'For {metrics}: pip install ".[eval]"', file=sys.stderr)
+
+
+def _checks(values: Sequence[str] | None) -> list[bool]:
+    return [state == "on" for state in among(values, "--check", ["on", "off"])]
 
 
 def listed(values: Sequence[str] | None) -> list[str]:

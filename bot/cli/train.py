@@ -38,7 +38,7 @@ def train(
     print(f"Turns: {len(training)} to train on, {len(validation)} to validate, {len(test)} held out.", file=sys.stderr)
 
     from engine.training.fitting import fit
-    from engine.training.generator import Record
+    from engine.training.record import Record
 
     planned = Record(setup=Setup(context=history, graph=graph, question_only=question_only), base=base)
     print(fit(planned, training, validation, out, epochs, minutes).model_dump_json())

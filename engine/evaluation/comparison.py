@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from engine.evaluation import overlap
 from engine.evaluation.answers import Results
 from engine.evaluation.cases import Case
-from engine.evaluation.intervals import Estimate, Sums, estimate, ratio, resampled
+from engine.evaluation.intervals import Estimate, Sums, estimate, means, ratio, resampled
 from engine.evaluation.replying import Result
 from engine.evaluation.scoring import figures, tally
 from engine.evaluation.systems import System, baseline_of
@@ -63,12 +61,8 @@ def compare(cases: Sequence[Case], results: Results) -> list[Row]:
 
 def _drawn(pairs: list[tuple[Case, Result]]) -> dict[str, Sums]:
     """Each figure, on the cases as they are and on every resample."""
-    measures = [_measures(*pair) for pair in pairs]
-    values = np.array([list(own.values()) for own in measures], float)
     verdicts = tally([result.verdict for _, result in pairs])
-    sums = resampled(np.hstack([verdicts, np.nan_to_num(values), ~np.isnan(values)]))
-    counts, totals, counted = np.split(sums, np.cumsum([verdicts.shape[1], values.shape[1]]), axis=1)
-    return figures(counts) | dict(zip(measures[0], ratio(totals, counted).T, strict=True))
+    return figures(resampled(verdicts)) | means([_measures(*pair) for pair in pairs])
 
 
 def _measures(case: Case, result: Result) -> dict[str, float | None]:

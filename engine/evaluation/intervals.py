@@ -1,5 +1,6 @@
 """95% intervals from a bootstrap over cases. Every system gets the same draws, so differences are paired."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,13 @@ def ratio(part: Sums, whole: Sums) -> Sums:
     """NaN where there is nothing to count."""
     with np.errstate(invalid="ignore", divide="ignore"):
         return np.where(whole > 0, part / whole, np.nan)
+
+
+def means(cases: Sequence[Mapping[str, float | None]]) -> dict[str, Sums]:
+    """Of each measure, as `resampled` gives them. None is a measure that does not apply to that case."""
+    values = np.array([list(own.values()) for own in cases], float)
+    totals, counted = np.hsplit(resampled(np.hstack([np.nan_to_num(values), ~np.isnan(values)])), 2)
+    return dict(zip(cases[0], ratio(totals, counted).T, strict=True))
 
 
 def estimate(values: Sums) -> Estimate | None:

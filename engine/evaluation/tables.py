@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from engine.evaluation.comparison import Row
 
 _MAIN = ("right", "precision", "declined", "wrong")
-_LEGEND = "Brackets hold 95% intervals. Differences are paired, and * marks one whose interval leaves out 0."
+LEGEND = "Brackets hold 95% intervals. Differences are paired, and * marks one whose interval leaves out 0."
 
 
 def table(rows: Sequence[Mapping[str, str]]) -> str:
@@ -44,19 +44,19 @@ def answer_tables(rows: Sequence["Row"]) -> str:
         head = {"#": str(number), "system": name}
         main.append(head | {"cases": str(row.cases)} | {key: with_interval(row.figures[key]) for key in _MAIN})
         rest = {key: found and found.value for key, found in row.figures.items() if key not in _MAIN} | row.totals
-        others.append(head | {_title(key): "" if value is None else f"{value:.3f}" for key, value in rest.items()})
+        others.append(head | {title(key): "" if value is None else f"{value:.3f}" for key, value in rest.items()})
         if row.baseline:
             keys = (*_MAIN, "wrong_relative") if row.figures["wrong"] else ("answered", "own_words")
-            cells = {_title(key): _difference(row.differences[key]) for key in keys}
+            cells = {title(key): difference(row.differences[key]) for key in keys}
             differences.append({"#": f"{number} − {row.baseline}"} | cells)
-    return "\n\n".join([*(table(part) for part in (main, differences, others) if part), _LEGEND])
+    return "\n\n".join([*(table(part) for part in (main, differences, others) if part), LEGEND])
 
 
-def _title(key: str) -> str:
+def title(key: str) -> str:
     return key.replace("_", " ")
 
 
-def _difference(found: Estimate | None) -> str:
+def difference(found: Estimate | None) -> str:
     if not found:
         return ""
     return f"{found.value:+.3f} [{found.low:+.2f}, {found.high:+.2f}]" + " *" * (not found.low <= 0 <= found.high)

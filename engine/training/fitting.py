@@ -12,8 +12,9 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from engine.hardware import cpu_float_type
-from engine.training.generator import RECORD, Generator, Record
+from engine.training.generator import Generator
 from engine.training.kgconv import Corpus, Instance
+from engine.training.record import RECORD, Record
 
 BATCH = 8
 LEARNING_RATE = 6e-4

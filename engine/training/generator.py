@@ -6,29 +6,14 @@ from typing import Any
 
 import torch
 from anyascii import anyascii
-from pydantic import BaseModel
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from engine.evaluation.files import read_json
 from engine.runtimes.pretrained import loading
-from engine.training.tasks import Output, Setup, Task, Triple, read_output
-from kb.errors import UserError
+from engine.training.record import read_record
+from engine.training.tasks import Output, Setup, Task, Triple, next_tokens, read_output
 
-RECORD = "generator.json"
 MAX_SOURCE_TOKENS = 512
 MAX_TARGET_TOKENS = 96
-
-
-class Record(BaseModel):
-    """How a folder's model was trained."""
-
-    setup: Setup
-    base: str
-    examples: int = 0
-    epochs: float = 0
-    minutes: float = 0
-    cpu_minutes: float = 0
-    validation_loss: float | None = None
 
 
 class Generator:
@@ -52,14 +37,12 @@ class Generator:
         return tokens[:MAX_SOURCE_TOKENS]
 
     def write(self, task: Task, allowed: Sequence[Triple] = (), most: int = 1) -> list[Output]:
-        """Greedily, or the best few by beam search. If any triples are `allowed`, it can write no other."""
+        """Greedily, or the best few by beam search."""
         openings = [self.encode(self.setup.opening(triple))[:-1] for triple in allowed]
         anything = list(range(len(self.tokenizer)))
 
         def may_follow(_: int, written: torch.Tensor) -> list[int]:
-            tokens = written.tolist()[1:]
-            ahead = [opening[len(tokens) :] for opening in openings if opening[: len(tokens)] == tokens]
-            return [rest[0] for rest in ahead if rest] or anything
+            return next_tokens(openings, written.tolist()[1:]) or anything
 
         with torch.inference_mode():
             rows = self.model.generate(
@@ -70,12 +53,6 @@ class Generator:
                 prefix_allowed_tokens_fn=may_follow if openings else None,
             )
         return [read_output(text) for text in self.tokenizer.batch_decode(rows, skip_special_tokens=True)]
-
-
-def read_record(folder: Path) -> Record:
-    if not (folder / RECORD).is_file():
-        raise UserError(f"{folder} is not a folder that `twinsay train` wrote.")
-    return read_json(folder / RECORD, Record, "a trained generator's record")
 
 
 def load_generator(folder: Path) -> Generator:

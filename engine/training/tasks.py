@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from anyascii import anyascii
 from pydantic import BaseModel
 
 from kb.text import name_key
@@ -80,6 +81,19 @@ class Setup(BaseModel, frozen=True):
         return f"{self.opening(asked.triple)} {asked.question}"
 
 
+class Writer(Protocol):
+    setup: Setup
+
+    def write(self, task: Task, allowed: Sequence[Triple] = (), most: int = 1) -> list[Output]:
+        """The best first. If any triples are `allowed`, it can write no other."""
+
+
+def next_tokens(openings: Sequence[list[int]], written: list[int]) -> list[int]:
+    """Those that keep to one of the openings. None are left once an opening is complete."""
+    begun = (opening for opening in openings if opening[: len(written)] == written)
+    return sorted({opening[len(written)] for opening in begun if len(opening) > len(written)})
+
+
 def read_output(text: str) -> Output:
     parts = _OUTPUT.fullmatch(text.strip())
     assert parts
@@ -88,4 +102,4 @@ def read_output(text: str) -> Output:
 
 def triple_key(text: str) -> tuple[str, ...]:
     """The same whatever the case, accents and spacing."""
-    return tuple(map(name_key, text.split("|")))
+    return tuple(map(name_key, anyascii(text).split("|")))

@@ -1,0 +1,29 @@
+"""The file beside a trained generator's weights. Reading it imports no torch."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from engine.evaluation.files import read_json
+from engine.training.tasks import Setup
+from kb.errors import UserError
+
+RECORD = "generator.json"
+
+
+class Record(BaseModel):
+    """How a folder's model was trained."""
+
+    setup: Setup
+    base: str
+    examples: int = 0
+    epochs: float = 0
+    minutes: float = 0
+    cpu_minutes: float = 0
+    validation_loss: float | None = None
+
+
+def read_record(folder: Path) -> Record:
+    if not (folder / RECORD).is_file():
+        raise UserError(f"{folder} is not a folder that `twinsay train` wrote.")
+    return read_json(folder / RECORD, Record, "a trained generator's record")
