@@ -53,9 +53,11 @@ def trial_for(view: View, case: Case) -> Trial | None:
         if true:
             right = right or true[0]
         elif len(misses) < NEAR_MISSES and len(value := asked_for(facts[0])) <= MAX_VALUE_CHARS:
-            misses.setdefault(value, facts[0])
+            if all(facts[0].evidence != other.evidence for other in misses.values()):  # the same, read backwards
+                misses.setdefault(value, facts[0])
         if right and len(misses) == NEAR_MISSES:
             break
+    misses = {value: fact for value, fact in misses.items() if right and fact.evidence != right.evidence}
     if not right or not misses or len(asked_for(right)) > MAX_VALUE_CHARS:
         return None
     shuffled = Random(f"{case.history} {case.text}").sample([right, *misses.values()], len(misses) + 1)
