@@ -137,7 +137,8 @@ def things_called(knowledge: Knowledge, name: str) -> list[Entity]:
     """By an id or a whole name: a surname is not enough to change anything by."""
     properties = knowledge.properties()
     partly = {m.entity_id for m in knowledge.named([name_key(name)]).get(name_key(name), []) if m.naming is Naming.PART}
-    return [entity for entity in knowledge.find(name) if entity.id not in properties and entity.id not in partly]
+    unmeant = properties.keys() | partly
+    return [entity for entity in knowledge.find(name) if entity.id not in unmeant or name == handle(entity.id)]
 
 
 def _choose(knowledge: Knowledge, name: str, found: list[Entity]) -> Entity:

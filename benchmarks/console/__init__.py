@@ -1,0 +1,1 @@
+"""The console's pages and exports, timed on a made-up log."""
