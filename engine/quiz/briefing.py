@@ -21,7 +21,7 @@ def brief_for(picker: Picker, candidate: Candidate) -> Brief:
     is_person = referents[entity].category in _PEOPLE
     plain = referents.nouns(answer.entity) if answer.entity is not None else []
     nouns = [noun if language == "en" else NOUNS[noun] for noun in plain]
-    is_water = bool({"river", "sea", "ocean"} & {*referents.nouns(entity)})
+    is_water = bool({"river", "sea", "ocean"} & {*referents.nouns(entity)[:1]})
     brief = Brief(
         language=language,
         name=called(picker.stating.label(entity), is_person, language, is_water),
@@ -72,7 +72,8 @@ def unworded(picker: Picker, candidate: Candidate, brief: Brief, random: Random)
         also_true=candidate.also_true,
         mentions=Mentions(subject=picker.referents[relation.entity_id]),
     )
-    wrong = wrong_choices(picker, candidate, question, random)
+    # Among the currencies of other countries, "Kenyan shilling" would be no question at all.
+    wrong = [] if candidate.echoes_its_subject else wrong_choices(picker, candidate, question, random)
     labels = [question.answer, *(truth.names[0] for truth in wrong)]
     others = filter(None, map(referent, (*candidate.truths[1:], *wrong)))
     mentions = Mentions(subject=question.mentions.subject, others=(*others,), answer=referent(candidate.truths[0]))

@@ -47,7 +47,7 @@ def _years(answer: Truth, picker: Picker, random: Random) -> Iterator[Truth]:
     step = random.randint(2, 4) * (1 if year > 1950 else 2 if year > 1500 else 10)
     first = -random.randint(0, WRONG_CHOICES)
     for offset in (*range(first, first + WRONG_CHOICES + 1), *range(first - 1, first - 8, -1)):
-        if 0 != (other := year + offset * step) <= max(today, year):
+        if 0 != (other := year + offset * step) <= max(today - 1, year):
             yield Truth(form="date", names=(spoken_date(str(other), picker.language),))
 
 
@@ -95,11 +95,13 @@ def _entities(picker: Picker, candidate: Candidate, sampled: list[Truth], random
         return bool(concepts & referents.concepts(entity)) and referents.nouns(entity)[:1] == nouns
 
     def fills_its_role(entity: int) -> bool:
-        same_noun = referents.nouns(entity)[:1] == nouns or not nouns
+        same_noun = referents.nouns(entity)[:1] == nouns or not is_plain
         return entity in of_property and same_noun and view.profiles[entity].is_person == is_person
 
     nouns, is_person, offered = referents.nouns(answer.entity)[:1], view.profiles[answer.entity].is_person, 0
-    for fits in (is_akin, fills_its_role):
+    # A church is an organization, but as someone's religion its rivals are other religions.
+    is_plain = is_person or bool(nouns and nouns != ["organization"])
+    for fits in (is_akin, fills_its_role) if is_plain else (fills_its_role, is_akin):
         likely = sorted(filter(fits, rivals), key=unlikeness)[:MAX_CONSIDERED] if offered < WRONG_CHOICES else []
         doubtful = _maybe_true(picker, candidate, likely) if likely else set()
         safe = [rivals[entity] for entity in likely if entity not in doubtful]
@@ -138,5 +140,5 @@ def _is_written_alike(truth: Truth, answer: Truth) -> bool:
     """Or the script, a capital letter or a bracket would point to the true one."""
     own, other = answer.names[0], truth.names[0]
     same_script = bool(HAN.search(own)) == bool(HAN.search(other))
-    same_brackets = (bare(own) == own) == (bare(other) == other)
+    same_brackets = (bare(own) == own) == (bare(other) == other) and ("《" in own) == ("《" in other)
     return can_be_given(truth) and same_script and own[0].islower() == other[0].islower() and same_brackets

@@ -24,7 +24,7 @@ _SPELT = re.compile(
     rf"\b(?:a (?=hundred|thousand|million)|(?:{'|'.join(_WORDS)})\b)(?:[ -]?(?:and |oh )?(?:{_ANY_WORD})\b)*"
 )
 _HAN_SPELT = re.compile(
-    r"(?<![\d.])[〇零一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]*(?![定下点些共起样般])"
+    r"(?<![\d.])(?!一[定下点些共起样般])[〇零一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]*"
 )
 _FIGURE = re.compile(
     r"(?P<sign>(?<![\w:.])(?<!\w )-(?=\d)|minus |negative |零下|负)?"
@@ -97,9 +97,15 @@ def is_date(text: str, iso: str) -> bool:
 
 def is_amount(text: str, amount: str) -> bool:
     """The same figures and no others. A long one may be rounded, and a known unit converted."""
-    given, true = _figures(in_digits(text)), _figures(in_digits(amount))
+    true = _figures(in_digits(amount))
+    if any(figure.value >= 10**6 and not figure.measure for figure in true):
+        text = re.sub(r"(?i)(?<=\d) ?m\b", " million", text)
+    given = _figures(in_digits(text))
     if _VAGUE.search(in_digits(text)) and not _VAGUE.search(amount):
         return False
+    prices = [figure for price in re.findall(r"[\d.]+元", amount) for figure in _figures(price)]
+    if given and len(prices) > 1 and {*given} <= {*prices}:  # the summer's price, or the winter's
+        return True
     given = given if len(true) > 1 else list(dict.fromkeys(given))
     return len(given) == len(true) > 0 and all(map(_agrees, given, true))
 
@@ -156,7 +162,8 @@ def _from_english(spelt: str) -> str:
 
 def _from_chinese(spelt: str) -> str:
     if not _HAN_SCALES.keys() & set(spelt):
-        return "".join(str(_HAN_DIGITS[digit]) for digit in spelt)
+        digits = [_HAN_DIGITS[digit] for digit in spelt]
+        return ("到" if digits[1:] == [digits[0] + 1] else "").join(map(str, digits))  # 三四 is three or four
     total, section, digit = 0, 0, 0
     for character in spelt:
         if (scale := _HAN_SCALES.get(character)) is None:

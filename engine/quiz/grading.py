@@ -45,6 +45,7 @@ _CHATTER = FUNCTION_WORDS | word_set(
     uh er erm hm hmm hmmm ah yes yeah yep right correct easy lol idk imo wait let lets try bet got mean meant recall
     correctly if im ive id ill thats hes shes around approximately roughly famous great late old young mr mrs ms dr sir
     professor president king queen born died lived city town country state capital language company team all both
+    husband wife son daughter father mother brother sister teacher
     猜觉得应该许可能概好像肯定答案估计认当然绝简单嗯呃额唔先生女士出于位于市省县区国人语选"""
 )
 
@@ -145,6 +146,7 @@ class _Context:
         if not offers_either:
             strange -= {word for word in said if word.folded in self._described and not HAN.match(word.folded)}
             strange -= set() if self._is_country else _in_countries(said)
+            strange -= {word for word in said if re.search(r"\bin \d{4}$", clause[: word.end])}
         if not strange:
             return False
         linked = re.sub(r"(?i)\b(?:and|maybe|also|then)\b|[和与跟也]", " ", clause)

@@ -28,10 +28,8 @@ def pose(planning: Planning, model: ChatModel, decoding: Decoding, request: Quiz
 
 def pose_with(planning: Planning, worder: Worder, request: QuizRequest) -> Posed:
     """A fact that the worder cannot ask for is replaced. If the next fares no better, the first is asked plainly."""
-    random, topic = (
-        Random(f"{request.seed} {request.asked[-1].key() if request.asked else request.topic}"),
-        request.topic,
-    )
+    topic = request.topic
+    random = Random(f"{request.seed} {request.asked[-1].key() if request.asked else topic}")
     plain: QuizQuestion | None = None
     tried: set[str] = set()
     while len(tried) < MAX_FACTS_TRIED:
@@ -77,7 +75,7 @@ def worded(worder: Worder, brief: Brief, question: QuizQuestion, earlier: Sequen
 
 def askable(picker: Picker, candidates: Iterable[Candidate], random: Random) -> Iterator[tuple[Brief, QuizQuestion]]:
     """Those that can be asked without telling their answer, each with its choices, and as yet no words."""
-    for candidate in candidates:
+    for candidate in map(picker.with_current_answer, candidates):
         brief = brief_for(picker, candidate)
         if sound_questions(brief) and not _tells(plain_question(brief), candidate.truths):
             yield brief, unworded(picker, candidate, brief, random)

@@ -1,9 +1,11 @@
 """Chooses the next fact: about the topic or an earlier answer, new, and worth asking."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from engine.answer.language.meaning import Meaning
@@ -23,10 +25,12 @@ from kb.vocabulary import common_labels
 MAX_BACKWARDS = 25  # a fact is asked backwards only where every true answer is known
 MEMBERS_AT_ONCE = 4
 LONG_ANSWER_BYTES = 36  # a Han character has three
-SHARPNESS = 2.0  # how much the better facts are favoured
+MAX_LABEL_WORDS = 3  # a longer one is often a path through a file's fields
+FAIR_SHARE = 6  # an earlier answer counts for so many facts at most
+SHARPNESS = 3.0  # how much the better facts are favoured
 
 # How likely the quiz is to turn to each kind of entity.
-TOPIC, NEW_MEMBER, SAME_MEMBER, SAME_ANSWER, LAST_ANSWER, OLD_ANSWER = 1.0, 0.7, 1.0, 0.6, 0.65, 0.2
+TOPIC, NEW_MEMBER, SAME_MEMBER, SAME_ANSWER, LAST_ANSWER, OLD_ANSWER = 1.0, 0.7, 1.0, 0.65, 0.75, 0.3
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Candidate:
     property: str
     mutual: bool
     worth: float
+    echoes_its_subject: bool
 
     def key(self) -> str:
         return question_key(self.relation.entity_id, self.relation.property_id, self.relation.backwards)
@@ -62,11 +67,17 @@ class Picker:
         """In a random order that favours the better ones."""
         subjects = self._subjects(topic, asked, random)
         lately = Counter(question.property for question in asked)
-        scored = []
-        for candidate in self.candidates(subjects, asked, topic.title):
+        candidates, scored = list(self.candidates(subjects, asked, topic.title)), []
+        if len(topic.entities) > 1 and not any(one.relation.entity_id in topic.entities for one in candidates):
+            candidates += islice(self.candidates_among(topic.entities, asked, topic.title), FAIR_SHARE)
+            subjects = dict.fromkeys(topic.entities, NEW_MEMBER) | subjects
+        offered = Counter(candidate.relation.entity_id for candidate in candidates)
+        for candidate in candidates:
             relation = candidate.relation
             novelty = (0.2 if candidate.key() in stale else 1) * 0.55 ** lately[relation.property_id]
             weight = (candidate.worth * subjects[relation.entity_id] * novelty) ** SHARPNESS
+            if relation.entity_id not in topic.entities:  # or a country, with its many facts, would take over
+                weight *= min(1, FAIR_SHARE / offered[relation.entity_id])
             scored.append((random.expovariate(weight), candidate))
         return [candidate for _, candidate in sorted(scored, key=lambda pair: pair[0])]
 
@@ -94,6 +105,26 @@ class Picker:
                 if candidate := self._candidate(relation, asking, alike, shown):
                     yield candidate
 
+    def candidates_among(
+        self, members: Sequence[int], asked: Sequence[QuizQuestion] = (), title: str = ""
+    ) -> Iterator[Candidate]:
+        """A few members at a time, since the first are usually enough."""
+        for start in range(0, len(members), MEMBERS_AT_ONCE):
+            yield from self.candidates(members[start : start + MEMBERS_AT_ONCE], asked, title)
+
+    def with_current_answer(self, candidate: Candidate) -> Candidate:
+        """A graph lists former values beside current ones. All count, but the one to reveal is no former one."""
+        self.referents.load([truth.entity for truth in candidate.truths if truth.entity is not None])
+        current = (
+            at
+            for at, truth in enumerate(candidate.truths)
+            if self._guessable(truth) and (truth.entity is None or not self.referents.is_gone(truth.entity))
+        )
+        first = next(current, 0)
+        order = [first, *(at for at in range(len(candidate.facts)) if at != first)]
+        facts, truths = tuple(candidate.facts[at] for at in order), tuple(candidate.truths[at] for at in order)
+        return replace(candidate, facts=facts, truths=truths)
+
     def _subjects(self, topic: QuizTopic, asked: Sequence[QuizQuestion], random: Random) -> dict[int, float]:
         knowledge, found = self.view.knowledge, dict[int, float]()
         answers = knowledge.entities([turn.truths[0].entity for turn in asked if turn.truths[0].entity is not None])
@@ -102,7 +133,8 @@ class Picker:
         for entity in answers.values():
             last = asked[-1]
             pull = {last.about: SAME_ANSWER, last.truths[0].entity: LAST_ANSWER}.get(entity.id, OLD_ANSWER)
-            found[entity.id] = pull * 0.7**away * (0.3 if is_common_noun(entity) else 1)
+            leads_nowhere = is_common_noun(entity) or self.referents.is_abstract(entity.id)
+            found[entity.id] = pull * 0.7**away * (0.1 if leads_nowhere else 1)
         if len(topic.entities) == 1:
             return found | {topic.entities[0]: TOPIC}
         found = {entity: pull / 2 for entity, pull in found.items()}
@@ -117,7 +149,12 @@ class Picker:
         meaning = self.view.meanings.of_property[relation.property_id]
         category = self.referents[relation.entity_id].category
         asking = asking_for(meaning, of_person=category not in ("thing", "no one"))
+        if asking.places and self.referents.is_abstract(relation.entity_id):
+            return None
         if relation.backwards:
+            # "What did Poland found?" puzzles more than it quizzes.
+            if "country" in self.referents.nouns(relation.entity_id) and not _is_mutual(meaning):
+                return None
             sayable = _is_mutual(meaning) or asking.patterns(self.language, backwards=True)
             return asking if sayable and relation.total <= len(relation.facts) and asking.worth else None
         return asking if asking.worth else None
@@ -145,6 +182,9 @@ class Picker:
             worth *= 0.1
         if pairs[0][1].form == "number" and not asking.forwards:
             worth *= 0.3 + 0.7 * (len(pairs[0][1].names[0]) <= 3)
+        if not asking.forwards and len(label.split()) > MAX_LABEL_WORDS:
+            worth *= 0.4
+        echoes = pairs[0][1].form == "name" and Seen(name).hints_at(pairs[0][1])
         others = [(other, fact) for other in [relation, *alike] for fact in other.facts if fact not in facts]
         return Candidate(
             relation=relation,
@@ -154,7 +194,8 @@ class Picker:
             asking=asking,
             property=label,
             mutual=_is_mutual(view.meanings.of_property[relation.property_id]),
-            worth=worth * (0.7 if relation.backwards else 1),
+            worth=worth * (0.7 if relation.backwards else 1) * (0.6 if echoes else 1),
+            echoes_its_subject=echoes,
         )
 
     def _guessable(self, truth: Truth) -> float:
@@ -163,8 +204,9 @@ class Picker:
             return 0
         foreign = truth.form == "name" and not in_language(truth.names[0], self.language)
         is_long = len(truth.names[0].encode()) > LONG_ANSWER_BYTES
+        is_code = truth.entity is None and re.fullmatch("[A-Z]{3}", truth.names[0])
         fame = math.log1p(self.view.knowledge.entity(truth.entity).weight) / 6 if truth.entity is not None else 0.6
-        return (0.55 + 0.45 * min(1, fame)) * (0.5 if foreign else 1) * (0.5 if is_long else 1)
+        return (0.55 + 0.45 * min(1, fame)) * (0.5 if foreign else 1) * (0.5 if is_long or is_code else 1)
 
     def _label(self, prop: int) -> str:
         label = self.stating.property_label(prop)

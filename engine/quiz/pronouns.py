@@ -7,7 +7,7 @@ from engine.answer.language.grammar import SLOT
 from engine.dialogue import Language
 from engine.quiz.messages import Category, Mentions, Referent
 
-MAX_REACH = 3  # turns; a name that was last seen before that is given again
+MAX_REACH = 3  # turns; what was last asked about before that is named again
 
 CATEGORY_OF: dict[str, Category] = {
     **dict.fromkeys(("she", "her", "hers", "她"), "female"),
@@ -30,7 +30,7 @@ _FORMS: dict[Category, tuple[str, str, str, str]] = {
     "male": ("he", "him", "his", "他"),
     "thing": ("it", "it", "its", "它"),
 }
-_OF_SLOT = re.compile(rf"\b(is|was|are|were) the (?!name of)((?:(?! the | in | by ).)+) of {SLOT}\?$")
+_OF_SLOT = re.compile(rf"\b(is|was|are|were) the (?!name of)((?:(?! the | an? | in | by ).)+) of {SLOT}\?$")
 _AFTER_AUXILIARY = re.compile(rf"(?:^|\b(?:is|was|does|did|has|had|can) ){SLOT}\b")
 
 
@@ -41,10 +41,12 @@ def has_right_gender(pronoun: str, referent: Referent) -> bool:
 def is_ambiguous(pronoun: str, referent: Referent, turns: Sequence[Mentions]) -> bool:
     """Stricter than the paper, which only wants the referent to be the last of its gender.
 
-    No rival may stand in the turn that last mentioned it, or since. An answer, once revealed, outranks its choices.
+    No rival may stand in the turn that last mentioned it, or since. An answer, once revealed, outranks its choices,
+    but stays in mind for one turn only.
     """
     reach = turns_back(referent, turns)
-    if not 0 < reach <= MAX_REACH:
+    is_in_mind = 0 < reach <= MAX_REACH and (reach == 1 or turns[-reach].subject == referent)
+    if not is_in_mind:
         return True
     seen: list[Referent | None] = []
     for turn in turns[-reach:]:

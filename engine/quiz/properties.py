@@ -17,7 +17,7 @@ _DULL_LABEL = re.compile(
     r"\b(?:\w*ids?(?<!acid)(?<!fluid)|identifiers?|\w*codes?|keys?|sku|isbn|issn|doi|iso ?\d*|ean|upc|tld|serial|index"
     r"|ur[li]s?|links?|sources?|images?|photos?|logo|icon|emoji|files?|hex|regex|format|string|\w{1,2}pos|slug|hash"
     r"|latitude|longitude|lat|lon|lng|coordinates?|wiki\w*|deprecated|grammatical|notes?|comments?|status|updated"
-    r"|modified|(?:full|given|first|last|family|birth|native|short|official) names?|name now|surname"
+    r"|modified|(?:full|given|first|last|family|birth|native|short|official) names?|now$|surname"
     r"|password|salary|wage|passport|(?:account|card|staff|employee|order|part|reference|security) (?:number|no))\b"
     r"|^(?:name|title|label|no)$|编号|编码|代码|号码|[工学卡账证]号|邮编|链接|图片|来源|备注|[中外英]文名|名称$|[本别译全姓]名|密码|工资",
     re.IGNORECASE,
@@ -31,6 +31,7 @@ class Asking:
     forwards: tuple[str, ...] = ()
     backwards: tuple[str, ...] = ()
     people: bool = False
+    places: bool = False
 
     def patterns(self, language: Language, backwards: bool) -> list[str]:
         return [p for p in (self.backwards if backwards else self.forwards) if in_language(p, language)]
@@ -64,6 +65,7 @@ def _book() -> dict[str, Asking]:
             forwards=parts(entry.get("en", ""), entry.get("zh", "")),
             backwards=parts(entry.get("back", "")),
             people=entry.get("people", False),
+            places=entry.get("places", False),
         )
         for names, entry in book.items()
     ]

@@ -27,6 +27,11 @@ _NO_ONE = re.compile(
     r"|manufacturer|publisher|broadcaster|developer|transcontinental country|国家)s?$"
 )
 _ENDED = re.compile(r"\d{3} ?(?:BCE?)? ?[-–] ?(?:c\. ?)?\d|\b(?:former|historical|ancient|defunct|extinct|died)\b")
+_GONE = re.compile(r"^(?:former|historical|ancient|defunct|extinct|obsolete) ")
+_ABSTRACT = re.compile(
+    r"(?:language|dialect|award|prize|medal|holiday|religion|denomination|genre|currency|profession|occupation|position"
+    r"|title|zone|discipline|disease|ideology|语言|奖|奖项|货币|宗教|职业)s?$"
+)
 _ENDING = re.compile(r"dissolved|abolished|demolished|解散")
 # Nouns plain enough to follow "which". Of an answer's kinds, the earliest here is the one that is used.
 _BILINGUAL = """country:国家 city:城市 town:城镇 village:村庄 film:电影 album:专辑 song:歌曲 novel:小说 book:书
@@ -46,6 +51,7 @@ class Referents:
         self._kind = (topics("kind") | INSTANCE_OF) - SUBCLASS_OF
         self._gender, self._personal, self._impersonal = topics("gender"), topics(*_PERSONAL), topics(*_IMPERSONAL)
         self._death, self._birth = topics("death-date", "death-place", "death-cause", "burial"), topics("birth-date")
+        self._birthplace = topics("birthplace")
         self._facts: dict[int, list[Fact]] = {}
         self.kind_properties = self._kind | SUBCLASS_OF
 
@@ -73,17 +79,27 @@ class Referents:
         heads = {_head_noun(kind) for kind in self.kinds(entity)}
         return [noun for noun, chinese in NOUNS.items() if {noun, chinese} & heads]
 
+    def is_abstract(self, entity: int) -> bool:
+        """A language, an award or a calling. It lies in no country, and little about it can be guessed."""
+        nouns = [noun for noun in self.nouns(entity) if noun != "language"]
+        return not nouns and any(_ABSTRACT.search(_head_noun(kind)) for kind in self.kinds(entity))
+
+    def is_gone(self, entity: int) -> bool:
+        """As a "historical country" is, and an "obsolete currency"."""
+        return any(map(_GONE.match, self.kinds(entity)))
+
     def tense(self, entity: int, is_person: bool) -> Tense:
-        """A knowledge base that records deaths may lack this one."""
+        """Someone with a birth and no death is taken to be alive. With neither, they may be or not."""
         knowledge, meanings = self._view.knowledge, self._view.meanings.of_property
         facts = [fact for fact in knowledge.facts([entity]) if fact.property_id in meanings]
         description = knowledge.entity(entity).description("en")
         births = [fact.text or "" for fact in facts if fact.property_id in self._birth]
         years = [int(year[0]) for text in births if (year := re.match(r"-?\d{3,4}", text))]
         ended = any(f.property_id in self._death or _ENDING.search(str(meanings[f.property_id].labels)) for f in facts)
-        if ended or _ENDED.search(description) or any(year < OLDEST_LIVING for year in years):
+        if ended or self.is_gone(entity) or _ENDED.search(description) or any(year < OLDEST_LIVING for year in years):
             return "past"
-        return "either" if is_person and self._death and not (years or "born" in description) else "present"
+        has_a_birth = any(fact.property_id in self._birth | self._birthplace for fact in facts) or "born" in description
+        return "either" if is_person and self._death and not has_a_birth else "present"
 
     def _category(self, entity: int) -> Category:
         genders = self._with(entity, self._gender)
@@ -92,12 +108,14 @@ class Referents:
             return "non-binary"
         if profile.gender and len({fact.qualifier for fact in genders}) == len(genders):  # one value to a language
             return "female" if profile.gender == "female" else "male"
-        if profile.is_person or self._with(entity, self._personal):
+        # A table of countries has a column for the nationality.
+        is_impersonal = bool(self._with(entity, self._impersonal)) and not self._with(entity, self._kind)
+        if (profile.is_person and not is_impersonal) or self._with(entity, self._personal):
             return "person"
         if kinds := self.kinds(entity):
             english = [kind for kind in kinds if not HAN.search(kind)]
             return "unknown" if any(map(_may_be_someone, english or kinds)) else "thing"
-        if self._with(entity, self._impersonal):
+        if is_impersonal:
             # In a graph that gives kinds, one without any is of unknown kind, whatever else is said of it.
             return "no one" if INSTANCE_OF & self._view.meanings.of_property.keys() else "thing"
         is_concept = self._with(entity, SUBCLASS_OF) or is_common_noun(self._view.knowledge.entity(entity))
@@ -115,7 +133,9 @@ def _head_noun(kind: str) -> str:
     """ "city" of "big city", and of "city of the United States"."""
     if HAN.search(kind):
         return kind
-    return "".join(folded_words(re.split(r" (?:of|in|with|for|by|from|on|that|who|which) | \(", kind)[0])[-1:])
+    return "".join(
+        folded_words(re.split(r" (?:of|in|with|for|by|from|on|that|who|which|bordering) | \(", kind)[0])[-1:]
+    )
 
 
 def _may_be_someone(kind: str) -> bool:

@@ -76,7 +76,7 @@ def _by_label(brief: Brief) -> str:
             return f"{asks} is X {stated[1]} {stated[2]}" + f" | Where is X {stated[1]}" * (stated[2] in ("in", "at"))
     elif role := re.fullmatch(rf"(?:is )?(.+) ({_PREPOSITION})", label):
         return f"{asks} is X (the/a/an/) {role[1]} {role[2]}"
-    if counted := wanted == "number" and re.fullmatch(r"(?:number of )?([a-z ]+[^su]s)", label):
+    if counted := wanted == "number" and re.fullmatch(r"(?:number of )?([a-z ]+[^su]s(?: of [a-z ]+)?)", label):
         return f"How many {counted[1]} does X have | {_NOUN['number']}"
     return _NOUN[wanted] + " | What are the P (of/for/in) X" * label.endswith("s")
 

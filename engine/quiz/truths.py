@@ -1,10 +1,11 @@
 """The far end of a fact as an answer: its names, whether anyone could give it, and whether it was given away."""
 
 import re
+from itertools import permutations
 
 from rapidfuzz.distance import Prefix
 
-from engine.answer.language.grammar import FUNCTION_WORDS
+from engine.answer.language.grammar import FUNCTION_WORDS, word_set
 from engine.answer.plan.stating import date_parts, spoken_date
 from engine.answer.view import View
 from engine.dialogue import Language
@@ -25,26 +26,14 @@ MIN_ALIAS_CHARS = 4  # a shorter one turns up in other words by chance
 _CODE = re.compile(
     r"://|www\.|@|[{}\[\]<>\\^#=|]|^[QP]\d+$|^\w+:\S|\d{3,4}-\d{6,}|\b[A-Z]+[-_]?\d{3,}|(?:\d[a-z]\d+ ){2}"
 )
-_NO_VALUE = {
-    "unknown",
-    "none",
-    "na",
-    "null",
-    "other",
-    "tbd",
-    "true",
-    "false",
-    "yes",
-    "no",
-    "无",
-    "未知",
-    "不详",
-    "暂无",
-    "其他",
-}
+_NO_VALUE = word_set("unknown none na null other tbd true false yes no") | {"无", "未知", "不详", "暂无", "其他"}
 _PRICE_OR_TIME = re.compile(r"\d元|\d[:：]\d\d")
 _LIST = re.compile(r"、|》《| / |(?<=[^\x00-\x7f])/")
 _IDLE = FUNCTION_WORDS | GENERIC | {"city", "island", "islands", "republic", "kingdom", "province", "county", "state"}
+# Those that differ too much from their country's name to be told by their first letters, in both directions.
+_PAIRS = """france:french spain:spanish poland:polish denmark:danish finland:finnish ireland:irish wales:welsh
+    england:english scotland:scottish"""
+_ADJECTIVES = {a: b for pair in _PAIRS.split() for a, b in permutations(pair.split(":"))}
 _FIGURES = re.compile(r"(?:约|about )?[$€£¥]?[\d.,:：]+ ?[^\d\s]{0,7}(?: ?[-–~至到] ?[\d.,:：]+ ?[^\d\s]{0,7})?")
 
 
@@ -81,6 +70,10 @@ def can_be_given(truth: Truth) -> bool:
     return short and name_key(text) not in _NO_VALUE and not re.search("[，。；;]", text)
 
 
+def _telling(label: str) -> list[str]:
+    return [] if HAN.search(label) else [word for word in folded_words(bare(label)) if word not in _IDLE]
+
+
 class Seen:
     """All that the players have read."""
 
@@ -95,15 +88,21 @@ class Seen:
         names = [label, bare(label), *(name for name in others if len(name) >= MIN_ALIAS_CHARS or HAN.search(name))]
         if any(map(self.holds, names)):
             return True
-        words = [word for word in folded_words(bare(label)) if word not in _IDLE]
-        return bool(words) and not HAN.search(label) and all(map(self.has_word_like, words))
+        if language := re.fullmatch("(.+)语", label):
+            return self.holds(language[1] if len(language[1]) > 1 else f"{language[1]}国")
+        return bool(words := _telling(label)) and all(map(self._has_word_like, words))
 
-    def has_word_like(self, word: str) -> bool:
+    def hints_at(self, truth: Truth) -> bool:
+        """By one word of its label, as "Kenya" does for "Kenyan shilling"."""
+        label = truth.names[0]
+        return self.holds(label[:3]) if HAN.match(label) else any(map(self._has_word_like, _telling(label)))
+
+    def _has_word_like(self, word: str) -> bool:
         if word in self._words or not word.isalpha():
             return word in self._words
-        plurals = {f"{word}s", f"{word}es"} if len(word) > 2 else set()
+        forms = {f"{word}s", f"{word}es", _ADJECTIVES.get(word)} if len(word) > 2 else set()
         shared = ((Prefix.similarity(word, seen), min(len(word), len(seen))) for seen in self._words)
-        return bool(plurals & self._words) or any(common >= max(4, shorter - 2) for common, shorter in shared)
+        return bool(forms & self._words) or any(common >= max(4, shorter - 2) for common, shorter in shared)
 
     def holds(self, name: str) -> bool:
         if HAN.search(name):
