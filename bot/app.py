@@ -50,7 +50,7 @@ def run(settings: Settings) -> None:
         # Spares each full collection the walk through the libraries' objects.
         gc.freeze()
         engine = PendingEngine(lambda: stack.enter_context(closing(load_engine(settings, database))))
-        asyncio.run(_until_signalled(serve(settings, database, engine, listener)))
+        asyncio.run(until_signalled(serve(settings, database, engine, listener)))
     logger.info("Stopped.")
 
 
@@ -94,7 +94,7 @@ async def _until_one_fails(*works: Coroutine[Any, Any, None]) -> None:
         raise failures.exceptions[0] from None
 
 
-async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
+async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
     task = asyncio.create_task(work)
 
     def stop() -> None:

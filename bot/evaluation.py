@@ -15,7 +15,7 @@ from sqlalchemy import Connection, func, select
 from bot.oversight.schema import cases as saved_cases
 from bot.settings import Settings
 from bot.store import conversations, people, schema
-from bot.store.conversations import Place
+from bot.store.conversations import EVALUATION_CHAT, Place
 from bot.store.people import Sender
 from bot.store.text import storable
 from engine.evaluation.cases import Case
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=BaseModel)
 
-_CHAT = "ask:evaluation:"  # as for `twinsay ask`, the history is kept with the turn
-
 
 def logged_cases(connection: Connection, most: int) -> list[Case]:
     """The latest questions, with those saved as cases first. Thumbs up make a reply's facts the accepted answers."""
@@ -40,7 +38,7 @@ def logged_cases(connection: Connection, most: int) -> list[Case]:
     query = (
         select(turns.c["id", "facts"], saved_cases.c.answers, saved_cases.c.facts.label("saved_facts"), votes)
         .select_from(turns.join(schema.conversations).outerjoin(saved_cases))
-        .where(turns.c.outcome != "chat", ~schema.conversations.c.chat.startswith(_CHAT))
+        .where(turns.c.outcome != "chat", ~schema.conversations.c.chat.startswith(EVALUATION_CHAT))
         .order_by(saved_cases.c.id.is_(None), turns.c.id.desc())
     )
     cases = []
@@ -81,8 +79,9 @@ def send_to_review(connection: Connection, cases: Sequence[Case], results: "Resu
         person_id = connection.scalar(asker) if logged else people.meet(connection, Sender("evaluation"))
         if result and person_id:
             question = case.model_copy(update={"text": storable(case.text)}).question()
-            reply = result.reply.model_copy(update={"trace": {"settings": system.model_dump(), "case": case.id}})
-            turn_ids.append(conversations.record(connection, Place(_CHAT + uuid4().hex), person_id, question, reply).id)
+            trace = {"settings": system.model_dump(), "case": case.id, **({"copy_of": case.id} if logged else {})}
+            place, reply = Place(EVALUATION_CHAT + uuid4().hex), result.reply.model_copy(update={"trace": trace})
+            turn_ids.append(conversations.record(connection, place, person_id, question, reply).id)
     return add_sample(connection, turn_ids, len(turn_ids), random)
 
 

@@ -1,15 +1,16 @@
 """The console without the bot. The model is loaded when a replay or the playground first needs it."""
 
 import asyncio
+import gc
 import logging
-import signal
 import socket
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from datetime import UTC
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from bot.app import until_signalled
 from bot.console import accounts, jobs
 from bot.console.routes import console
 from bot.console.server import listen, serving
@@ -25,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 def run(settings: Settings) -> None:
     """Until SIGTERM or Ctrl-C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         listener = stack.enter_context(listen(settings.console_host, settings.console_port))
         database = stack.enter_context(open_database(settings))
@@ -36,8 +36,8 @@ def run(settings: Settings) -> None:
         scheduler.start()
         stack.callback(scheduler.shutdown)
         answerer = _on_demand(lambda: stack.enter_context(closing(load_engine(settings, database))))
-        with suppress(KeyboardInterrupt):
-            asyncio.run(_serve(settings, database, answerer, listener))
+        gc.freeze()  # spares each full collection the walk through the libraries' objects
+        asyncio.run(until_signalled(_serve(settings, database, answerer, listener)))
 
 
 def _on_demand(load: Callable[[], Answerer]) -> Callable[[], Awaitable[Answerer]]:

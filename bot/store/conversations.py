@@ -8,6 +8,8 @@ from bot.store.schema import conversations, now, ratings, turns
 from bot.store.text import storable
 from engine.dialogue import MAX_HISTORY, Exchange, Language, Question, Reply
 
+EVALUATION_CHAT = "ask:evaluation:"  # where an evaluation puts the replies that it sends for review
+
 # Built once, since every message runs them.
 _IS_OPEN_AT = (
     (conversations.c.chat == bindparam("at_chat"))
@@ -45,6 +47,11 @@ def question_of(connection: Connection, turn_id: int) -> Question | None:
     turn = connection.execute(select(turns).where(turns.c.id == turn_id)).first()
     if turn is None:
         return None
+    if original_id := turn.trace.get(
+        "copy_of"
+    ):  # the history is not copied, since others in it may ask to be forgotten
+        original = question_of(connection, original_id)
+        return Question(text=turn.question, history=original.history if original else (), language=turn.language)
     earlier = _EXCHANGES.where(turns.c.conversation_id == turn.conversation_id, turns.c.id < turn_id)
     before = turn.trace.get("history") or _oldest_first(connection.execute(earlier.limit(MAX_HISTORY)).mappings())
     return Question(text=turn.question, history=before, language=turn.language)
@@ -55,7 +62,8 @@ def record(connection: Connection, place: Place, person_id: int, question: Quest
     conversation_id = connection.scalar(_CURRENT, _at(place))
     if question.decoding:
         values["trace"]["variant"] = question.decoding
-    if question.history and place.chat.startswith("ask:"):  # it came with the question, and is stored nowhere else
+    # It came with the question, and is stored nowhere else.
+    if question.history and place.chat.startswith("ask:") and "copy_of" not in reply.trace:
         values["trace"]["history"] = [exchange.model_dump(mode="json") for exchange in question.history]
     values |= {
         "text": storable(reply.text),
