@@ -11,6 +11,7 @@ from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Statement
 from engine.answer.plan.stating import Stating
 from engine.answer.view import View
+from engine.dialogue import Evidence
 from engine.evaluation.cases import Case
 from engine.evaluation.scoring import states, tokens
 
@@ -48,17 +49,18 @@ def trial_for(view: View, case: Case) -> Trial | None:
     accepted = [tokens(answer) for answer in case.answers or ()]
     right: Statement | None = None
     misses: dict[str, Statement] = {}
+    seen: set[tuple[Evidence, ...]] = set()  # a fact may come again, read from its other end
     for facts in _ranked(view, case) if accepted else ():
         true = [fact for fact in facts if any(tokens(text) in accepted for text in _spellings(fact))]
-        if true:
-            right = right or true[0]
-        elif len(misses) < NEAR_MISSES and len(value := asked_for(facts[0])) <= MAX_VALUE_CHARS:
-            if all(facts[0].evidence != other.evidence for other in misses.values()):  # the same, read backwards
-                misses.setdefault(value, facts[0])
+        fact = (true or facts)[0]
+        if true and not right:
+            right, misses = fact, {value: miss for value, miss in misses.items() if miss.evidence != fact.evidence}
+        elif not true and fact.evidence not in seen and len(misses) < NEAR_MISSES and _is_short(fact):
+            misses.setdefault(asked_for(fact), fact)
+        seen.add(fact.evidence)
         if right and len(misses) == NEAR_MISSES:
             break
-    misses = {value: fact for value, fact in misses.items() if right and fact.evidence != right.evidence}
-    if not right or not misses or len(asked_for(right)) > MAX_VALUE_CHARS:
+    if not right or not misses or not _is_short(right):
         return None
     shuffled = Random(f"{case.history} {case.text}").sample([right, *misses.values()], len(misses) + 1)
     return Trial(right, shuffled, case.answers or [])
@@ -77,3 +79,7 @@ def _ranked(view: View, case: Case) -> Iterator[list[Statement]]:
 def _spellings(fact: Statement) -> tuple[str, str]:
     """As it is said, and as it is stored."""
     return asked_for(fact), fact.evidence[0].subject if fact.backwards else fact.evidence[0].value
+
+
+def _is_short(fact: Statement) -> bool:
+    return len(asked_for(fact)) <= MAX_VALUE_CHARS

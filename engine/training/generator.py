@@ -1,7 +1,6 @@
 """A fine-tuned T5 that writes a triple, and then its question."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,7 +8,6 @@ from anyascii import anyascii
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from engine.runtimes.pretrained import loading
-from engine.training.record import read_record
 from engine.training.tasks import Output, Setup, Task, Triple, next_tokens, read_output
 
 MAX_SOURCE_TOKENS = 512
@@ -53,7 +51,3 @@ class Generator:
                 prefix_allowed_tokens_fn=may_follow if openings else None,
             )
         return [read_output(text) for text in self.tokenizer.batch_decode(rows, skip_special_tokens=True)]
-
-
-def load_generator(folder: Path) -> Generator:
-    return Generator(str(folder), read_record(folder).setup)

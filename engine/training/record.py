@@ -1,11 +1,11 @@
-"""The file beside a trained generator's weights. Reading it imports no torch."""
+"""A trained generator's folder. Only loading its weights imports torch."""
 
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from engine.evaluation.files import read_json
-from engine.training.tasks import Setup
+from engine.training.tasks import Setup, Writer
 from kb.errors import UserError
 
 RECORD = "generator.json"
@@ -24,6 +24,14 @@ class Record(BaseModel):
 
 
 def read_record(folder: Path) -> Record:
+    folder = folder.expanduser()
     if not (folder / RECORD).is_file():
         raise UserError(f"{folder} is not a folder that `twinsay train` wrote.")
     return read_json(folder / RECORD, Record, "a trained generator's record")
+
+
+def load_writer(folder: Path) -> Writer:
+    setup = read_record(folder).setup
+    from engine.training.generator import Generator
+
+    return Generator(str(folder.expanduser()), setup)

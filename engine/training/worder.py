@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from anyascii import anyascii
 
 from engine.quiz.brief import Brief
 from engine.quiz.messages import QuizQuestion
+from engine.training.record import load_writer
 from engine.training.tasks import Asked, Task, Triple, Writer, triple_key
 
 BEAMS = 4
@@ -30,6 +32,10 @@ class GeneratorWorder:
         triples = [triple_of(question)]
         for output in self._writer.write(_task(triples, earlier), triples, BEAMS):
             yield respelt(output.question, triples[0].subject)
+
+
+def load_worder(folder: Path) -> GeneratorWorder:
+    return GeneratorWorder(load_writer(folder))
 
 
 def respelt(question: str, name: str) -> str:

@@ -15,7 +15,7 @@ from engine.evaluation.quiz.posing import Offers, Posed, offers_for, through_qui
 from engine.evaluation.quiz.prompted import Prompted
 from engine.quiz.wording import ModelWorder
 from engine.training.kgconv import Instance
-from engine.training.record import read_record
+from engine.training.record import load_writer, read_record
 from engine.training.tasks import Setup, Writer
 from engine.training.worder import GeneratorWorder
 
@@ -96,8 +96,4 @@ class Runner:
         return self._offers[instance.id]
 
     def _load_writer(self, generator: str, setup: str | None) -> Writer:
-        if setup:
-            return Prompted(self._model(), SETUPS[setup])
-        from engine.training.generator import load_generator  # it imports torch
-
-        return load_generator(Path(generator))
+        return Prompted(self._model(), SETUPS[setup]) if setup else load_writer(Path(generator))
