@@ -67,7 +67,9 @@ def load_local_engine(settings: Settings, database: Database) -> "LocalEngine":
 
     with import_progress() as progress:
         load_starter_once(database, progress if sys.stderr.isatty() else unreported)  # a bar would garble a log
-    return LocalEngine.load(database, model=settings.model, decoding=settings.decoding)
+    return LocalEngine.load(
+        database, model=settings.model, decoding=settings.decoding, quiz_generator=settings.quiz_generator
+    )
 
 
 def connect_engine(settings: Settings, url: str) -> "RemoteEngine":
