@@ -55,13 +55,17 @@ def _show(response: Response, offered: dict[str, str]) -> dict[str, str]:
     # A typed answer may itself be a number, so a question's buttons are left to their commands.
     choices = response.turn.reply.choices if response.turn else () if response.wants_reply else response.buttons
     choices = response.poll.options if response.poll else choices
-    for number, choice in enumerate(choices, start=1):
-        print(f"  {number}. {choice.label}", flush=True)
+    # Among the choices 3, 1 and 8, a typed 1 could be either of two.
+    lettered = any(choice.label.isdecimal() and int(choice.label) <= len(choices) for choice in choices)
+    marked = {chr(ord("a") + at) if lettered else str(at + 1): choice for at, choice in enumerate(choices)}
+    for mark, choice in marked.items():
+        print(f"  {mark}. {choice.label}", flush=True)
     if not choices:
         return {} if response.turn or response.wants_reply else offered
-    print(WORDS[language_of(response.text)].choose_by_number, file=sys.stderr)
-    numbered = {str(number): choice.message for number, choice in enumerate(choices, start=1)}
-    return numbered | ({choice.label: choice.message for choice in choices} if response.poll else {})
+    if not lettered:
+        print(WORDS[language_of(response.text)].choose_by_number, file=sys.stderr)
+    by_mark = {mark: choice.message for mark, choice in marked.items()}
+    return by_mark | ({choice.label: choice.message for choice in choices} if response.poll else {})
 
 
 def _save(document: Document) -> None:
