@@ -59,7 +59,7 @@ def lines(days: Sequence[date], series: Sequence[Series], unit: str) -> Chart:
     for one in series:
         points = [((i + 0.5) * 100 / len(days), 100 - place(v)) for i, v in enumerate(one.values) if v is not None]
         drawn.append((one.colour, " ".join(f"{x:.2f},{y:.2f}" for x, y in points)))
-        dots += [Mark(one.colour, x, y) for x, y in points if len(points) < 15]
+        dots += [Mark(one.colour, x, y) for x, y in points if len(points) < 8]
     return _over_days(days, series, ticks, unit)._replace(lines=drawn, dots=dots)
 
 

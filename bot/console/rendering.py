@@ -5,9 +5,10 @@ from pathlib import Path, PureWindowsPath
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bot.oversight.variants import variant_of
 from bot.store.people import FORGOTTEN
 
-_FRONT_ENDS = {"ask": "twinsay ask", "terminal": "Terminal"}
+_FRONT_ENDS = {"ask": "twinsay ask", "evaluation": "twinsay eval", "terminal": "Terminal"}
 
 
 def number(value: float | None) -> str:
@@ -59,6 +60,7 @@ TEMPLATES.filters |= {
     **UNITS,
     "in_unit": lambda value, unit: UNITS[unit](value),
     "moment": moment,
+    "variant": variant_of,
     "pseudonym": pseudonym,
     "file_name": lambda source: PureWindowsPath(source).name,
 }

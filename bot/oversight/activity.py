@@ -1,10 +1,11 @@
 """How much was asked each day, and how it went."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import get_args
 
-from sqlalchemy import Connection, Date, Integer, cast, func, select, type_coerce
+from sqlalchemy import Connection, DateTime, Select, column, func, select, values
 
 from bot.oversight.index.schema import days, talkers
 from bot.oversight.index.totals import LATENCY, step_seconds
@@ -24,12 +25,17 @@ def by_day(connection: Connection, first: date, last: date) -> dict[date, Counte
         found[day][measure] = count
     for counts in found.values():
         counts["turns"] = sum(counts[outcome] for outcome in OUTCOMES)
-    answered_on = type_coerce(func.date(attempts.c.created_at), Date)
-    answers = select(answered_on, func.count(), func.sum(cast(attempts.c.is_right, Integer))).group_by(answered_on)
-    within = attempts.c.created_at.between(datetime.combine(first, time.min), datetime.combine(last, time.max))
-    for day, given, right in connection.execute(answers.where(within)):
-        found[day].update(quiz_answers=given, quiz_right=right, quiz_wrong=given - right)
+    for day, given, right in connection.execute(_quiz_answers(found)):
+        found[day.date()].update(quiz_answers=given, quiz_right=right, quiz_wrong=given - right)
     return found
+
+
+def _quiz_answers(wanted: Iterable[date]) -> Select[datetime, int, int]:
+    """One stretch of the index for each day, which spares sorting every answer by its day."""
+    bounds = [(datetime.combine(day, time.min), datetime.combine(day, time.max)) for day in wanted]
+    day = values(column("opens", DateTime), column("closes", DateTime), name="day").data(bounds).cte("day")
+    given = select(func.count()).where(attempts.c.created_at.between(day.c.opens, day.c.closes)).correlate(day)
+    return select(day.c.opens, given.scalar_subquery(), given.where(attempts.c.is_right).scalar_subquery())
 
 
 def people_since(connection: Connection, first: date) -> int:

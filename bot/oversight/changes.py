@@ -18,6 +18,7 @@ from kb.lookup import Knowledge
 from kb.model import Fact
 from kb.records import Kind
 from kb.text import name_key
+from kb.values import language_of
 
 Change = Row[*tuple[Any, ...]]
 
@@ -72,18 +73,22 @@ def replies_that_used(connection: Connection, change: Change, most: int, before:
 
 
 def cited_fact(knowledge: Knowledge, evidence: Evidence) -> tuple[int | None, Fact | None]:
-    """The entity and the fact that a reply cited, as far as they still stand."""
-    subjects = [entity for entity in knowledge.find(evidence.subject_id) if entity.key == evidence.subject_id]
-    facts = [
-        fact
-        for fact in knowledge.facts([entity.id for entity in subjects])
-        if citation(knowledge, fact) == (evidence.value_id or evidence.value)
-    ]
-    # A reply may have translated the property's name.
-    facts.sort(
-        key=lambda f: (evidence.property not in knowledge.entity(f.property_id).names, f.source != evidence.source)
+    """The entity and the fact that a reply cited, as far as they still stand and there is no doubt which is meant."""
+    subject = next(
+        (entity for entity in knowledge.find(evidence.subject_id) if entity.key == evidence.subject_id), None
     )
-    return (facts[0].subject_id, facts[0]) if facts else (subjects[0].id if subjects else None, None)
+    if subject is None:
+        return None, None
+    value = evidence.value_id or evidence.value
+    facts = [fact for fact in knowledge.facts([subject.id]) if citation(knowledge, fact) == value]
+    names = {fact: knowledge.entity(fact.property_id).names for fact in facts}
+    if named := [fact for fact in facts if evidence.property in names[fact]]:
+        return subject.id, min(named, key=lambda fact: fact.source != evidence.source)
+    # A reply translates a property that has no name in its language. Then only the value tells which it was.
+    translated = [fact for fact in facts if language_of(evidence.property) not in map(language_of, names[fact])]
+    standing = select(changes.c.citations).where(changes.c.subject_id == subject.id, changes.c.undone_at.is_(None))
+    was_changed = any(value in cited["values"] for cited in knowledge.connection.scalars(standing))
+    return subject.id, translated[0] if len(translated) == 1 and not was_changed else None
 
 
 def citation(knowledge: Knowledge, fact: Fact) -> str:

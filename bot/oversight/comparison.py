@@ -1,26 +1,23 @@
 """What an experiment shows: each measure for each variant, and how far the treatment is from the control."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from random import Random
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Float, case, cast, func, literal, select
 
 from bot.oversight import statistics
 from bot.oversight.experiments import Experiment
-from bot.oversight.index import search
 from bot.oversight.index.schema import subjects, summaries
-from bot.oversight.review import queue
 from bot.oversight.review.labels import majority
 from bot.oversight.schema import items, votes
 from bot.oversight.statistics import Estimate, Moments
 
 LONG_CONVERSATION = 10  # rounds
 PLOTTED_PEOPLE = 400
-SAMPLED_FROM = 100_000  # of the newest turns
 
 Unit = Literal["number", "seconds", "share"]
+_Decided = dict[tuple[str, str], list[Counter[str]]]  # by criterion and variant: how often each unit got each label
 
 
 class Measure(NamedTuple):
@@ -35,8 +32,8 @@ _LABELS: tuple[tuple[str, Unit, str, float, Callable[[str], float]], ...] = (
     ("Factual", "share", "verdict", 1, "factual".__eq__),
     ("Generic", "share", "verdict", 1, "generic".__eq__),
     ("Spurious", "share", "verdict", 1, "spurious".__eq__),
-    ("Coherence, 0 to 2", "number", "coherence", 2, float),
-    ("Informativeness, 0 to 2", "number", "informativeness", 2, float),
+    ("Coherence", "number", "coherence", 2, float),
+    ("Informativeness", "number", "informativeness", 2, float),
     ("Inconsistency", "share", "inconsistency", 1, float),
     ("Hallucination", "share", "hallucination", 1, float),
 )
@@ -69,20 +66,32 @@ def involvement(connection: Connection, experiment: Experiment) -> tuple[list[Me
 
 def labels(connection: Connection, experiment: Experiment, only_sampled: bool) -> list[Measure]:
     """By majority vote. The queue puts failures first, so only a random sample speaks for a variant's replies."""
-    reviewed = select(items.c.id, summaries.c.variant, summaries.c.person_id).join(
-        summaries, summaries.c.id == items.c.turn_id
-    )
-    reviewed = reviewed.where(items.c.id.in_(select(votes.c.item_id).where(votes.c.criterion == "verdict")))
-    reviewed = reviewed.where(summaries.c.experiment_id == experiment.id, items.c.sampled if only_sampled else True)
-    whose = reviewed.subquery()
-    alike = (votes.c.criterion, votes.c.ballots, whose.c.variant, whose.c.person_id)
-    counted = select(*alike, func.count()).join(whose, whose.c.id == votes.c.item_id).group_by(*alike)
-    decided: defaultdict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
-    for criterion, ballots, variant, person_id, count in connection.execute(counted):
+    wanted = [summaries.c.experiment_id == experiment.id, *[items.c.sampled] * only_sampled]
+    return _label_measures(_decided(connection, summaries.c.person_id, *wanted), experiment.variants)
+
+
+def sampled_labels(connection: Connection) -> tuple[list[str], list[Measure]]:
+    """Table 2 of the paper: the variants that have labelled samples, and their measures. The reply is the unit."""
+    decided = _decided(connection, None, items.c.sampled)
+    variants = sorted({variant for _, variant in decided} - {""})
+    return variants, _label_measures(decided, variants) if variants else []
+
+
+def _decided(connection: Connection, person: ColumnElement[int] | None, *wanted: ColumnElement[bool]) -> _Decided:
+    alike = [votes.c.criterion, summaries.c.variant, votes.c.ballots, *([] if person is None else [person])]
+    voted = votes.join(items).join(summaries, summaries.c.id == items.c.turn_id)
+    counted = select(func.count(), *alike).select_from(voted).where(votes.c.criterion != "fine", *wanted)
+    totals: defaultdict[tuple[str, str], defaultdict[object, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for count, criterion, variant, ballots, *whose in connection.execute(counted.group_by(*alike)):
         if label := majority(ballots):
-            decided[criterion, variant].append((person_id, label, count))
+            for unit in whose or ((ballots, n) for n in range(count)):
+                totals[criterion, variant][unit][label] += count if whose else 1
+    return {key: list(by_unit.values()) for key, by_unit in totals.items()}
+
+
+def _label_measures(decided: _Decided, variants: Sequence[str]) -> list[Measure]:
     return [
-        _of_ratios(name, unit, [_by_person(decided[criterion, v], score) for v in experiment.variants], most)
+        _of_ratios(name, unit, [_scored(decided.get((criterion, v), []), score) for v in variants], most)
         for name, unit, criterion, most, score in _LABELS
     ]
 
@@ -94,22 +103,12 @@ def points(connection: Connection, experiment: Experiment, variant: str) -> list
     return [(seconds, rounds) for seconds, rounds in connection.execute(query.limit(PLOTTED_PEOPLE))]
 
 
-def send_to_review(connection: Connection, experiment: Experiment, size: int, random: Random) -> int:
-    """The variants are drawn together and come in no order, so that a reviewer cannot tell them apart."""
-    turn_ids = search.find(connection, search.Filter(experiment=experiment.id), SAMPLED_FROM)
-    return queue.add_sample(connection, turn_ids, size, random)
-
-
 def _moments(y: ColumnElement[Any], x: ColumnElement[Any]) -> list[ColumnElement[Any]]:
     return [func.sum(term) for term in (case((x > 0, 1), else_=0), y, x, y * y, x * x, x * y)]
 
 
-def _by_person(decided: Sequence[tuple[int, str, int]], score: Callable[[str], float]) -> Moments:
-    totals: dict[int, tuple[float, float]] = {}
-    for person_id, label, count in decided:
-        scored, counted = totals.get(person_id, (0, 0))
-        totals[person_id] = scored + score(label) * count, counted + count
-    return Moments.of(totals.values())
+def _scored(units: Sequence[Counter[str]], score: Callable[[str], float]) -> Moments:
+    return Moments.of((sum(score(label) * count for label, count in unit.items()), unit.total()) for unit in units)
 
 
 def _of_ratios(name: str, unit: Unit, sums: Sequence[Moments], most: float = float("inf")) -> Measure:

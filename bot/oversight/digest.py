@@ -66,7 +66,10 @@ def _text(connection: Connection, day: date, language: Language) -> str:
     figures, heading = _WORDS[language]
     counts = activity.by_day(connection, day, day)[day]
     counts["appeals"] = connection.execute(select(func.count()).where(appeals.c.upheld.is_(None))).scalar_one()
-    lacking = [f"• {gap.question[:100]} ({gap.turns:,})" for gap in gaps.ranked(connection, LISTED_GAPS)]
+    lacking = [
+        f"• {f'{gap.entity.label(language)}: ' if gap.entity else ''}{gap.question[:100]} ({gap.turns:,})"
+        for gap in gaps.ranked(connection, LISTED_GAPS)
+    ]
     return "\n".join(
         [figures.format_map(defaultdict(int, counts, day=day)), *(["", heading, *lacking] if lacking else [])]
     )

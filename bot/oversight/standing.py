@@ -9,8 +9,9 @@ from bot.oversight import options
 from bot.oversight.options import Option
 from bot.oversight.schema import standings
 from bot.quiz.schema import questions, quizzes
+from bot.store.conversations import EVALUATION_CHAT
 from bot.store.people import HAS_ACCOUNT, Role, either_spelling
-from bot.store.schema import now, people, turns
+from bot.store.schema import conversations, now, people, turns
 from bot.store.upserts import upsert
 
 _OF_ACCOUNT = (
@@ -41,7 +42,8 @@ def allowance_and_use(connection: Connection, account: str) -> tuple[int, int] |
         return allowance, 0
     midnight = datetime.combine(now(), time())
     erased = held.spent if held.forgotten_at and held.forgotten_at >= midnight else 0
-    asked = select(turns.c.created_at).where(turns.c.person_id == held.id).order_by(turns.c.id.desc())
+    asked = select(turns.c.created_at).join(conversations).where(turns.c.person_id == held.id)
+    asked = asked.where(~conversations.c.chat.startswith(EVALUATION_CHAT)).order_by(turns.c.id.desc())
     posed = select(questions.c.created_at).join(quizzes).where(quizzes.c.person_id == held.id)
     posed = posed.where(questions.c.asked_at.is_not(None)).order_by(questions.c.id.desc())
     latest = (query.limit(allowance).subquery() for query in (asked, posed))

@@ -2,7 +2,9 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from heapq import merge
 from itertools import chain, islice
+from operator import attrgetter
 
 from sqlalchemy import select
 from starlette.exceptions import HTTPException
@@ -10,11 +12,13 @@ from starlette.responses import Response
 
 from bot.console.pages.listing import TURNS, fresh, one, turns_newest_first
 from bot.console.visit import PAGE_ROWS, Page, Visit, download
+from bot.oversight import transcripts
 from bot.oversight.activity import OUTCOMES
 from bot.oversight.experiments import DECODINGS
 from bot.oversight.index import search, upkeep
 from bot.store import log
-from bot.store.schema import conversations, people, turns
+from bot.store.conversations import Place
+from bot.store.schema import conversations, now, people, turns
 from kb.database import Database
 
 LONGEST_QUERY = 200
@@ -68,8 +72,17 @@ def _transcript(visit: Visit) -> Response:
         if not said:
             raise HTTPException(404)
         has_earlier = connection.scalar(ids.where(turns.c.id < said[0].id).limit(1))
+        next_at = connection.scalar(select(turns.c.created_at).where(turns.c.id == last))
+        place, until = Place(conversation.chat, conversation.topic), next_at or conversation.ended_at or now()
+        played = transcripts.played(connection, place, said[0].created_at, until)
     return visit.render(
-        "transcript", conversation=conversation, turns=said, chosen=chosen, has_earlier=has_earlier, has_later=last
+        "transcript",
+        conversation=conversation,
+        turns=said,
+        events=list(merge(said, played, key=attrgetter("created_at"))),
+        chosen=chosen,
+        has_earlier=has_earlier,
+        has_later=last,
     )
 
 

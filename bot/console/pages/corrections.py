@@ -92,10 +92,7 @@ def _gaps(visit: Visit) -> Response:
     skip = visit.number("skip", 0, 10_000) or 0
     with fresh(visit) as connection:
         ranked = gaps.ranked(connection, LISTED_GAPS, skip)
-        entities = Knowledge(connection).entities([gap.about for gap in ranked if gap.about])
-    return visit.render(
-        "gaps", gaps=ranked, entities=entities, onward=skip + LISTED_GAPS if len(ranked) == LISTED_GAPS else 0
-    )
+    return visit.render("gaps", gaps=ranked, onward=skip + LISTED_GAPS if len(ranked) == LISTED_GAPS else 0)
 
 
 def _fill(visit: Visit) -> Response:

@@ -1,15 +1,14 @@
-from random import Random
-
 from sqlalchemy import Connection
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from bot.console import charts
 from bot.console.pages.listing import fresh
-from bot.console.pages.results import sample_size
+from bot.console.pages.results import sample_replies
 from bot.console.visit import Page, Visit
 from bot.oversight import comparison, experiments
 from bot.oversight.experiments import DECODINGS, Experiment
+from bot.oversight.index.search import Filter
 
 _COLOURS = ("amber", "blue")
 
@@ -60,8 +59,9 @@ def _end(visit: Visit) -> Response:
 
 
 def _sample(visit: Visit) -> Response:
-    with visit.database.write() as connection:
-        count = comparison.send_to_review(connection, _chosen(visit, connection), sample_size(visit), Random())
+    with visit.database.read() as connection:
+        experiment = _chosen(visit, connection)
+    count = sample_replies(visit, Filter(experiment=experiment.id))
     return visit.go(notice=f"Drew {count:,} for review.")
 
 

@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from bot.console.visit import PAGE_ROWS, Page, Visit
 from bot.oversight.changes import reading
+from kb.browsing import well_known
 from kb.errors import UserError
 from kb.lookup import Knowledge
 from kb.records import handle
@@ -31,8 +32,10 @@ def _browse(visit: Visit, report: tuple[str, Report] | None = None) -> Response:
         if words:
             found = [entity.id for entity in knowledge.find(words)] + knowledge.starting_with(words, PAGE_ROWS)
             found += knowledge.search(terms(words), PAGE_ROWS)
+        elif letter := visit.text("letter")[:1]:
+            found = knowledge.starting_with(letter, PAGE_ROWS)
         else:
-            found = knowledge.starting_with(visit.text("letter", "A")[:1], PAGE_ROWS)
+            found = well_known(knowledge, PAGE_ROWS)
         entities = list(knowledge.entities(found).values())[:PAGE_ROWS]
     return visit.render(
         "knowledge",

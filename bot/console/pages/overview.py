@@ -8,10 +8,12 @@ from bot.console import charts
 from bot.console.charts import Series
 from bot.console.pages.listing import fresh
 from bot.console.visit import Page, Visit
-from bot.oversight import activity
+from bot.oversight import activity, gaps
+from bot.oversight.review import queue
 from bot.store.schema import now
 
-SPANS = (7, 30, 90, 365)
+SPANS = (7, 14, 30, 90, 365)
+LISTED_GAPS = 5
 
 
 def _show(visit: Visit) -> Response:
@@ -20,6 +22,7 @@ def _show(visit: Visit) -> Response:
     with fresh(visit) as connection:
         by_day = activity.by_day(connection, first, today)
         people = activity.people_since(connection, first)
+        waiting, lacking = queue.counts(connection, visit.me.id), gaps.ranked(connection, LISTED_GAPS)
     days, total = list(by_day), Counter[str]()
     for counts in by_day.values():
         total.update(counts)
@@ -38,7 +41,7 @@ def _show(visit: Visit) -> Response:
     ]
     fallbacks = series("Fallbacks", "amber", lambda counts: _share(counts["fell_back"], counts["answered"]))
     drawn = {
-        "Turns, by outcome": bars(*((name.capitalize(), name, name) for name in activity.OUTCOMES)),
+        "Turns": bars(*((name.capitalize(), name, name) for name in activity.OUTCOMES)),
         "People": bars(("People", "blue", "people")),
         "Ratings": bars(("Thumbs up", "green", "ups"), ("Thumbs down", "red", "downs")),
         "Fallbacks, of answers": charts.lines(days, [fallbacks], "share"),
@@ -53,7 +56,7 @@ def _show(visit: Visit) -> Response:
         ("Median latency", activity.latency(total, 0.5), "seconds"),
         ("Quiz answers right", _share(total["quiz_right"], total["quiz_answers"]), "share"),
     ]
-    return visit.render("overview", span=span, spans=SPANS, figures=figures, drawn=drawn)
+    return visit.render("overview", span=span, spans=SPANS, figures=figures, drawn=drawn, waiting=waiting, gaps=lacking)
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -6,13 +6,14 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert, select
 from starlette.responses import Response
 
-from bot.console.pages.listing import one
+from bot.console.pages.listing import one, turns_newest_first
 from bot.console.schema import playground
 from bot.console.visit import PAGE_ROWS, Page, Visit, download
 from bot.conversation import messages
 from bot.conversation.commands import HANDLERS
 from bot.conversation.messages import FrontEnd, Message
 from bot.conversation.turn import take_turn
+from bot.quiz import store as quizzes
 from bot.store import conversations, people
 from bot.store.conversations import Place
 from bot.store.people import Sender
@@ -20,7 +21,7 @@ from bot.store.transactions import write
 from engine.dialogue import MAX_QUESTION_CHARS
 from kb.errors import UserError
 
-_MENU = tuple(name for name in HANDLERS if name not in ("start", "ask", "invite", "cancel", "remind"))
+_MENU = tuple(name for name in HANDLERS if name not in ("start", "ask", "invite", "cancel", "remind", "leaderboard"))
 
 
 def _address(visit: Visit) -> str:
@@ -31,7 +32,9 @@ def _show(visit: Visit) -> Response:
     with visit.database.read() as connection:
         theirs = select(playground).where(playground.c.person_id == people.find(connection, _address(visit)))
         said = connection.execute(theirs.order_by(playground.c.id.desc()).limit(PAGE_ROWS)).all()
-    return visit.render("playground", said=said[::-1], longest=MAX_QUESTION_CHARS)
+        latest = next((row.content["turn_id"] for row in said if row.content.get("turn_id")), 0)
+        turn = next(iter(turns_newest_first(connection, [latest])), None)
+    return visit.render("playground", said=said[::-1], turn=turn, longest=MAX_QUESTION_CHARS)
 
 
 async def _say(visit: Visit) -> Response:
@@ -68,8 +71,18 @@ def _content(response: messages.Response) -> dict[str, Any]:
 
 def _clear(visit: Visit) -> Response:
     with visit.database.write() as connection:
+        quizzes.end(connection, Place(_address(visit)))
         conversations.end(connection, Place(_address(visit)))
         connection.execute(delete(playground).where(playground.c.person_id == people.find(connection, _address(visit))))
+    return visit.go()
+
+
+def _rate(visit: Visit) -> Response:
+    with visit.database.write() as connection:
+        turn = conversations.turn_in_chat(connection, _address(visit), visit.number("turn") or 0)
+        if not turn or not (person_id := people.find(connection, _address(visit))):
+            raise UserError("That reply is no longer here.")
+        conversations.rate(connection, turn.id, person_id, 1 if visit.text("action") == "up" else -1)
     return visit.go()
 
 
@@ -82,4 +95,7 @@ def _file(visit: Visit) -> Response:
     return download(content["file"][0], [b64decode(content["file"][1])])
 
 
-PAGES = (Page("/playground", _show, {"say": _say, "clear": _clear}), Page("/playground/files/{id:int}", _file))
+PAGES = (
+    Page("/playground", _show, {"say": _say, "clear": _clear, "up": _rate, "down": _rate}),
+    Page("/playground/files/{id:int}", _file),
+)

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from bot.console.pages.listing import fresh
 from bot.console.pages.review import ITEMS
 from bot.console.visit import LARGEST_ID, PAGE_ROWS, Page, Visit
-from bot.oversight.comparison import SAMPLED_FROM
+from bot.oversight.comparison import sampled_labels
 from bot.oversight.index import search
 from bot.oversight.review import labels, queue
 from bot.oversight.review.criteria import OF_QUESTIONS, OF_REPLIES
@@ -18,6 +18,7 @@ from bot.quiz.appeals import settle
 from bot.quiz.schema import appeals, attempts, questions
 
 LARGEST_SAMPLE = 1000
+SAMPLED_FROM = 100_000  # of the newest turns
 
 
 def _results(visit: Visit) -> Response:
@@ -26,6 +27,7 @@ def _results(visit: Visit) -> Response:
     is_mine = exists().where(reviews.c.item_id == items.c.id, reviews.c.account_id == visit.me.id)
     with visit.database.read() as connection:
         results = labels.results(connection)
+        variants, measures = sampled_labels(connection)
         ids = connection.scalars(newest.order_by(reviews.c.item_id.desc()).limit(PAGE_ROWS)).all()
         listed = ITEMS.add_columns((is_mine | ~items.c.is_open).label("is_revealed")).where(items.c.id.in_(ids))
         rows = connection.execute(listed.order_by(items.c.id.desc())).all()
@@ -36,24 +38,32 @@ def _results(visit: Visit) -> Response:
         "results",
         groups={"Replies": OF_REPLIES, "Quiz questions": OF_QUESTIONS},
         results=results,
+        variants=variants,
+        measures=measures,
         items=rows,
         majorities=majorities,
         older=ids[-1] if len(ids) == PAGE_ROWS else 0,
     )
 
 
-def sample_size(visit: Visit) -> int:
+def _sample_size(visit: Visit) -> int:
     return visit.number("size", 1, LARGEST_SAMPLE) or 50
 
 
-def _sample(visit: Visit) -> Response:
+def sample_replies(visit: Visit, wanted: search.Filter) -> int:
+    """Variants are drawn together and come in no order, so that a reviewer cannot tell them apart."""
     with fresh(visit) as connection:
-        turn_ids = search.find(connection, search.Filter(), SAMPLED_FROM)
+        turn_ids = search.find(connection, wanted, SAMPLED_FROM)
     with visit.database.write() as connection:
-        if visit.text("of") == "questions":
-            count = queue.add_question_sample(connection, sample_size(visit), Random())
-        else:
-            count = queue.add_sample(connection, turn_ids, sample_size(visit), Random())
+        return queue.add_sample(connection, turn_ids, _sample_size(visit), Random())
+
+
+def _sample(visit: Visit) -> Response:
+    if visit.text("of") == "questions":
+        with visit.database.write() as connection:
+            count = queue.add_question_sample(connection, _sample_size(visit), Random())
+    else:
+        count = sample_replies(visit, search.Filter())
     return visit.go(f"/review?risk={queue.Risk.SAMPLE}", f"Drew {count:,} for review.")
 
 

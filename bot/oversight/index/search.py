@@ -71,7 +71,7 @@ def merge(connection: Connection) -> bool:
 
 def find(connection: Connection, wanted: Filter, most: int, before: int | None = None) -> list[int]:
     """The ids of matching turns, newest first."""
-    required = _query_terms(wanted.words)
+    required = query_terms(wanted.words)
     if wanted.words and not required:
         return []
     chosen = {
@@ -103,7 +103,7 @@ def find(connection: Connection, wanted: Filter, most: int, before: int | None =
     return list(connection.scalars(query.order_by(key.desc()).limit(most)))
 
 
-def _query_terms(words: str) -> set[str]:
+def query_terms(words: str) -> set[str]:
     found = {term[:LONGEST_TERM] for term in terms(words)}
     alone = {word for word in folded_words(words) if HAN.match(word) and not any(word in term for term in found)}
     return found | alone

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, func, select
 
 from bot.oversight.index.schema import days, gaps, spans, subjects, talkers, visits
+from bot.oversight.variants import is_evaluated
 from bot.store.upserts import upsert
 
 Summary = Mapping[str, Any]  # a row of `summaries`
@@ -44,6 +45,8 @@ def tally(connection: Connection, added: Sequence[Summary] = (), removed: Sequen
 
 
 def _shares(summary: Summary) -> Iterator[tuple[Table, tuple[Any, ...], dict[str, int]]]:
+    if is_evaluated(summary["variant"]):
+        return
     day, person = summary["created_at"].date(), summary["person_id"]
     measures = {
         summary["outcome"]: 1,

@@ -7,13 +7,14 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, func, insert, select
 from xxhash import xxh3_64_intdigest
 
-from bot.oversight import experiments, options
+from bot.oversight import experiments, gaps, options
 from bot.oversight.experiments import Experiment
 from bot.oversight.index import search, totals
 from bot.oversight.index.schema import summaries, talkers
 from bot.oversight.index.totals import Summary
 from bot.oversight.options import Option
 from bot.oversight.review import queue
+from bot.oversight.variants import is_evaluated, variant_of
 from bot.store.log import thumbs
 from bot.store.schema import ratings, turns
 from kb.database import Database, LongWrite
@@ -64,7 +65,9 @@ def refresh(connection: Connection, turn_ids: Collection[int]) -> None:
 
 
 def remove(connection: Connection, turn_ids: Collection[int]) -> None:
-    totals.tally(connection, removed=_take(connection, turn_ids))
+    removed = _take(connection, turn_ids)
+    totals.tally(connection, removed=removed)
+    gaps.drop_unasked(connection, {summary["gap"] for summary in removed} - {None})
 
 
 def _new_ratings(connection: Connection, most: int) -> dict[int, int]:
@@ -101,25 +104,22 @@ def _summarise(connection: Connection, found: Sequence[_Turn], former: dict[int,
         if turn.id in former:
             made.append({**former[turn.id], "ups": turn.ups, "downs": turn.downs})
             continue
+        variant = variant_of(turn.trace)
         pause = turn.created_at - last_at.get(turn.person_id, datetime.min)  # noqa: DTZ901 (UTC, as stored)
         last_at[turn.person_id] = turn.created_at
         made.append(
             {
                 **{name: getattr(turn, name) for name in ("id", "created_at", "person_id", "outcome", "seconds")},
-                "variant": variant_of(turn.trace),
+                "variant": variant,
                 "experiment_id": _experiment_id(trials, turn),
                 "fell_back": turn.outcome == "answered" and turn.wording == "fallback",
                 "engaged": round(pause.total_seconds() if timedelta(0) <= pause <= AWAY else turn.seconds),
                 "ups": turn.ups,
                 "downs": turn.downs,
-                "gap": _gap(turn) if turn.outcome == "declined" else None,
+                "gap": _gap(turn) if turn.outcome == "declined" and not is_evaluated(variant) else None,
             }
         )
     return made
-
-
-def variant_of(trace: dict[str, Any]) -> str:
-    return str(trace.get("variant") or trace.get("settings", {}).get("decoding", ""))
 
 
 def _experiment_id(trials: list[Experiment], turn: _Turn) -> int | None:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, func, select, update
 
 from bot.oversight.schema import items, reviews
+from bot.oversight.variants import is_evaluated, variant_of
 from bot.quiz.schema import appeals, attempts, questions
 from bot.store.upserts import upsert
 
@@ -32,6 +33,8 @@ class Risk(IntEnum):
 
 def risk_of(turn: Row[*tuple[Any, ...]]) -> Risk:
     answered = turn.outcome == "answered"
+    if is_evaluated(variant_of(turn.trace)):  # a reason would hint at the system
+        return Risk.NONE
     if turn.downs:
         return Risk.THUMBS_DOWN
     if (answered and turn.wording == "fallback") or any(tried["fault"] for tried in turn.trace.get("attempts", ())):
