@@ -15,22 +15,18 @@ from benchmarks.planned import questions
 from bot.installation import open_database
 from bot.settings import Settings
 from engine.answer.answerer import Planning
-from engine.answer.language.meaning import Meanings
 from engine.answer.language.parse import parse
 from engine.answer.link.readings import find_mentions, readings
 from engine.answer.link.salience import salient
-from engine.answer.view import View
 from engine.dialogue import Question
 from engine.encoder import Encoder
-from kb.database import Database
-from kb.lookup import reading
 
 HUBS = ("What is a human?", "Who was born in the United States?", "Which films are from the United States of America?")
 
 
-def look_up(database: Database, meanings: Meanings, question: Question) -> None:
-    with reading(database) as knowledge:
-        view, message = View(knowledge, meanings), parse(question.text)
+def look_up(planning: Planning, question: Question) -> None:
+    with planning.view() as view:
+        message = parse(question.text)
         asked, dialogue = message.questions[-1], salient(view, question.history, message.stated)
         view.relations([found.entity for found in readings(view, asked, find_mentions(view, asked), dialogue)])
 
@@ -40,10 +36,7 @@ def main() -> None:
         sys.exit(__doc__)
     home, cases = map(Path, sys.argv[1:])
     with open_database(Settings(home=home)) as database:
-        encoder = Encoder()
-        planning = Planning(database, encoder)
-        with reading(database) as knowledge:
-            meanings = Meanings(encoder, list(knowledge.entities(knowledge.properties()).values()))
+        planning = Planning(database, Encoder())
         for name, asked in (
             ("cases", [q for _, q in questions(cases)]),
             ("hubs", [Question(text=t) for t in HUBS] * 7),
@@ -51,7 +44,7 @@ def main() -> None:
             times = []
             for question in asked:
                 started = perf_counter()
-                look_up(database, meanings, question)
+                look_up(planning, question)
                 found = perf_counter()
                 planning.plans(question)
                 times.append((found - started, perf_counter() - found))

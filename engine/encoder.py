@@ -35,7 +35,7 @@ class Encoder:
         """[texts, width], each of length 1."""
         vectors = np.empty((len(texts), self._session.get_outputs()[0].shape[1]), np.float32)
         by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))
-        for start in tqdm(range(0, len(texts), BATCH), desc="Learning property names", delay=1, leave=False):
+        for start in tqdm(range(0, len(texts), BATCH), desc="Learning the knowledge", delay=1, leave=False):
             batch = by_length[start : start + BATCH]
             encoded = self._tokenizer.encode_batch([texts[index] for index in batch])
             inputs = {"input_ids": [e.ids for e in encoded], "attention_mask": [e.attention_mask for e in encoded]}

@@ -1,4 +1,4 @@
-"""Reads knowledge. No query here costs more on a larger knowledge base, or on a hub such as "human"."""
+"""Reads knowledge. No query for an entity costs more on a larger knowledge base, or on a hub such as "human"."""
 
 import math
 import re
@@ -18,7 +18,7 @@ from kb.text import name_key
 
 MAX_NAMESAKES = 30
 MAX_POSTINGS = 2000  # a term that is in more passages tells little
-MAX_SCANNED_FACTS = 50_000
+MAX_SCANNED_FACTS = 100_000
 _KEYS_PER_QUERY = 5000
 
 
@@ -146,13 +146,27 @@ class Knowledge:
                 found.setdefault(fact[:-1], fact)
         return list(found.values())
 
-    def facts_in_small_sources(self, prop: int) -> list[Fact]:
-        """Every fact with this property. No index serves that, so a source too large to scan at once is left out."""
-        small = select(schema.sources.c.id).where(schema.sources.c.facts <= MAX_SCANNED_FACTS)
-        scanned = self._sources.keys() & set(self.connection.scalars(small))
+    def facts_in_small_sources(self, prop: int | None = None) -> list[Fact]:
+        """All, or those with one property. No index serves that, so only as many sources as can be scanned at once."""
         table = schema.facts
-        subjects = select(table.c.subject_id).where(table.c.source_id.in_(scanned), table.c.property_id == prop)
-        return self.facts(set(self.connection.scalars(subjects)), [prop])
+        subjects = select(table.c.subject_id).where(table.c.source_id.in_(self._small_sources())).distinct()
+        if prop is None:
+            return self.facts(set(self.connection.scalars(subjects)))
+        return self.facts(set(self.connection.scalars(subjects.where(table.c.property_id == prop))), [prop])
+
+    def notes_in_small_sources(self, most: int) -> list[Passage]:
+        """The passages that stand under a heading, or are all that is known of their entity."""
+        table, facts = schema.abstracts, schema.facts
+        own = select(facts).where(facts.c.source_id == table.c.source_id, facts.c.subject_id == table.c.entity_id)
+        query = select(table).where(table.c.source_id.in_(self._small_sources()), ~table.c.is_description)
+        query = query.where(table.c.text.contains(": ") | ~own.exists()).order_by(*table.primary_key).limit(most)
+        return [*map(self._passage, self.connection.execute(query))]
+
+    def _small_sources(self) -> list[int]:
+        sources = schema.sources
+        so_far = func.sum(sources.c.facts).over(order_by=(sources.c.facts, sources.c.id))
+        sizes = self.connection.execute(select(sources.c.id, so_far).where(sources.c.id.in_(self._sources)))
+        return [source for source, total in sizes if total <= MAX_SCANNED_FACTS]
 
     def relations(self, ids: Collection[int], most_backwards: int) -> list[Relation]:
         found: dict[tuple[int, int, bool], Relation] = {}
@@ -182,8 +196,10 @@ class Knowledge:
         return list(found.values())
 
     def passages(self, ids: Collection[int], *, descriptions: bool = False) -> list[Passage]:
-        rows = self._rows(_DESCRIPTIONS if descriptions else _PASSAGES, ids)
-        return [Passage(row.entity_id, row.text, row.language, self._sources[row.source_id]) for row in rows]
+        return [*map(self._passage, self._rows(_DESCRIPTIONS if descriptions else _PASSAGES, ids))]
+
+    def _passage(self, row: Row[*tuple[Any, ...]]) -> Passage:
+        return Passage(row.entity_id, row.text, row.language, self._sources[row.source_id])
 
     def search(self, terms: Collection[str], most: int) -> list[int]:
         """The entities whose abstracts hold the most of these terms, the rarer ones counting more."""

@@ -19,6 +19,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w))?|&")
 _SENTENCE_END = re.compile(
     rf"(?<=[。！？])(?![”」）])\s*|(?<=[a-z0-9)\"”][.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[A-Z\"“{_HAN}])|\n+"
 )
+_HEADINGS = re.compile(r"(?:[^.:()。，\n]{1,60}: )+")
 
 
 class Word(NamedTuple):
@@ -72,3 +73,8 @@ def terms(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def headings(passage: str) -> str:
+    """Those that a note's passage opens with, as in "Travel: Meals: "."""
+    return found[0] if (found := _HEADINGS.match(passage)) else ""

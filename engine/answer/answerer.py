@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import Any
 
+from engine.answer.catalogue import Catalogue
 from engine.answer.language.meaning import Meanings
 from engine.answer.language.parse import parse
 from engine.answer.language.phrases import PHRASES
@@ -37,6 +38,7 @@ class Planning:
 
     def _learn(self, knowledge: Knowledge) -> None:
         self._meanings = Meanings(self._encoder, list(knowledge.entities(knowledge.properties()).values()))
+        self._catalogue = Catalogue(knowledge, self._encoder)
         self._version = knowledge.version
 
     @contextmanager
@@ -45,7 +47,7 @@ class Planning:
         with self._lock, reading(self._database) as knowledge:
             if knowledge.version != self._version:
                 self._learn(knowledge)
-            yield View(knowledge, self._meanings)
+            yield View(knowledge, self._meanings, self._catalogue)
 
     def plans(self, question: Question) -> list[Plan]:
         """One for each question in the message."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from engine.answer.catalogue import Catalogue
 from engine.answer.language.meaning import Meanings
 from engine.answer.link.profile import Profiles
 from kb.lookup import Knowledge
@@ -14,9 +15,10 @@ MIN_QUOTE_CHARS = 5
 
 
 class View:
-    def __init__(self, knowledge: Knowledge, meanings: Meanings) -> None:
+    def __init__(self, knowledge: Knowledge, meanings: Meanings, catalogue: Catalogue) -> None:
         self.knowledge = knowledge
         self.meanings = meanings
+        self.catalogue = catalogue
         self.profiles = Profiles(knowledge, meanings)
         self._relations: dict[int, list[Relation]] = {}
         self._quotable: dict[int, list[str]] = {}

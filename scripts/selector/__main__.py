@@ -16,11 +16,10 @@ from tqdm import tqdm
 
 from bot.installation import open_database
 from bot.settings import Settings
-from engine.answer.language.meaning import Meanings
+from engine.answer.answerer import Planning
 from engine.answer.select import weighing
 from engine.dialogue import exchanges
 from engine.encoder import Encoder
-from kb.lookup import Knowledge
 from kb.starter import load_starter_once
 from scripts.selector.chats import chats
 from scripts.selector.examples import Case, Example, examples
@@ -34,16 +33,14 @@ LABEL_NOISE = 0.005
 def collect(encoder: Encoder, home: Path, path: Path | None) -> Iterator[Example]:
     with open_database(Settings(home=home)) as database:
         load_starter_once(database, lambda *_: None)
-        with database.read() as connection:
-            knowledge = Knowledge(connection)
-            meanings = Meanings(encoder, list(knowledge.entities(knowledge.properties()).values()))
+        with Planning(database, encoder).view() as view:
             if path:
                 rows = map(json.loads, path.read_text(encoding="utf-8").splitlines()[TUNING_LINES])
                 cases = [Case(row["text"], exchanges(row["history"]), row["answers"]) for row in rows]
             else:
-                cases = list(chats(knowledge, CHATS, random.Random(0)))
+                cases = list(chats(view.knowledge, CHATS, random.Random(0)))
             for case in tqdm(cases, desc=path.name if path else "chats", mininterval=5):
-                yield from examples(connection, meanings, case)
+                yield from examples(view, case)
 
 
 def fit(data: list[Example]) -> dict[str, float]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from engine.answer.language.meaning import Meanings
 from engine.answer.language.parse import parse
 from engine.answer.link.readings import Features
 from engine.answer.link.salience import salient
@@ -45,10 +44,10 @@ class _Forgetting(Knowledge):
         return {k: v for k, v in found.items() if k != self._key and all(m.entity_id != self._entity for m in v)}
 
 
-def examples(connection: Connection, meanings: Meanings, case: Case) -> Iterator[Example]:
+def examples(view: View, case: Case) -> Iterator[Example]:
     """The case as it is and, since few cases are to be declined, without its fact and without its entity."""
-    knowledge = Knowledge(connection)
-    options = _options(View(knowledge, meanings), case)
+    knowledge = Knowledge(view.knowledge.connection)
+    options = _options(View(knowledge, view.meanings, view.catalogue), case)
     features = [option.features for option in options]
     right = [_is_right(knowledge, option, case) for option in options]
     if not any(right):
@@ -62,7 +61,8 @@ def examples(connection: Connection, meanings: Meanings, case: Case) -> Iterator
     yield Example([option.features for option in rest], lacking, ALTERED_WEIGHT)
     if all(reading.mention for reading in readings) and (mention := readings[0].mention):
         key = "".join(word.folded for word in mention.words)
-        others = _options(View(_Forgetting(connection, key, readings[0].entity), meanings), case)
+        forgetting = _Forgetting(knowledge.connection, key, readings[0].entity)
+        others = _options(View(forgetting, view.meanings, view.catalogue), case)
         yield Example([option.features for option in others], [False] * len(others), ALTERED_WEIGHT)
 
 

@@ -20,6 +20,19 @@ _OPEN_ENDED = re.compile(
     r"^i (?:really )?(?:love|like|adore|admire|am interested in)|^我[很最]?(?:喜欢|爱)|^wh.*\b(?:famous|known) for$"
 )
 _COUNTING = re.compile(r"\bhow many\b|\bnumber of\b|(?:多少|几)[个种位部本首]")
+_SEEKING = re.compile(
+    r"^(?!(?:where|when|why|how(?! many)|and|what about|is|was|are|were|do|does|did|has|have|can|will)\b)[a-z]"
+    r"|^(?:is there|are there|do (?:you|we) (?:have|sell|know)|can you)\b"
+    r"|哪[些个位]|谁|有什么|多少[个种位人]|几[个种位]|列[出举]|最"
+)
+_SEVERAL = re.compile(r"\b(?:list|name|some|any|few|all|many|examples?|are|were|which)\b|^\w+s$|哪些|有什么|多少|几|列")
+_AGE = re.compile(
+    rf"(?:how old (?:is|was) {SLOT}(?: now)?"
+    rf"|(?:how old was {SLOT} when \w+|at what age did {SLOT}) (?:died?|pass\w* away))"
+    rf"|how long did {SLOT} live|what (?:is|was) {SLOT} s age"
+    rf"|那?{SLOT}(?:活了多[少久]|享年|[去逝]世时多[少大])[岁年纪多少]*[呢啊呀]?"
+)
+_BARE = re.compile(r"(?:and |but )?(when|where|why|how|for what)\W*", re.I)
 _YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)年?")
 # "Which city is the capital of X?" takes one step.
 _ONLY_ITS_KIND = re.compile(rf"(?:which|what) (?:\w+ ){{1,4}}(?:is|was|are|were|as) {SLOT}\W*", re.I)
@@ -55,6 +68,30 @@ def is_open_ended(message: str) -> bool:
 
 def asks_to_count(question: str) -> bool:
     return bool(_COUNTING.search(_said(question)))
+
+
+def seeks(question: str) -> bool:
+    """It could be asking which entities meet a condition."""
+    return bool(_SEEKING.search(_said(question)))
+
+
+def asks_for_several(question: str) -> bool:
+    return bool(_SEVERAL.search(_said(question)))
+
+
+def asks_for_age(frame_words: list[str]) -> bool:
+    return bool(_AGE.fullmatch(spaced(frame_words)))
+
+
+def is_bare(question: str) -> bool:
+    return bool(_BARE.fullmatch(question))
+
+
+def asked_again(question: str, before: str) -> str | None:
+    """A bare "where?" after "when did she die?" is "where did she die?"."""
+    bare = _BARE.fullmatch(question)
+    clause = re.match(rf"(?:(?:when|where|why|how) )?((?:{'|'.join(AUXILIARIES)}) .+)", before, re.I)
+    return f"{bare[1]} {clause[1][0].lower()}{clause[1][1:]}" if bare and clause else None
 
 
 def asks_to_confirm(question: str) -> bool:

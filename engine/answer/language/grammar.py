@@ -82,6 +82,7 @@ _WANTED: dict[Wanted, re.Pattern[str]] = {
     "place": re.compile(r"\bwhere\b|哪[里儿]|在哪|何[地处]"),
     "person": re.compile(r"\bwho(?:m|se|s)?\b|谁"),
 }
+_FLAGS = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
 _IRREGULAR = {
     form: base
     for base, forms in {
@@ -136,6 +137,11 @@ def everyday_characters(folded: list[str]) -> set[str]:
 def wanted(folded: list[str]) -> Wanted:
     text = spaced(folded)
     return next((kind for kind, pattern in _WANTED.items() if pattern.search(text)), "")
+
+
+def flag(text: str) -> bool | None:
+    """Whether a stored value means yes, or None if it is no yes or no."""
+    return _FLAGS.get(text.casefold())
 
 
 def root(word: str) -> str:

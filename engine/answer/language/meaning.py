@@ -65,6 +65,16 @@ class Meaning:
         return roots([*self.labels, *((*topic.names, topic.says) if topic else self.names)])
 
     @cached_property
+    def verbs(self) -> frozenset[str]:
+        """Words that ask for it in place of its name: "born", "borders"."""
+        return roots([self.topic.says] if self.topic else [])
+
+    def deeds_of(self, kinds: frozenset[str]) -> frozenset[str]:
+        """A composer's notable work was composed, whoever asks who wrote it."""
+        deeds = (deed.split(":") for deed in (self.topic.deeds if self.topic else ()))
+        return roots(verbs for verbs, doers in deeds if any(roots([doer]) <= kinds for doer in doers.split()))
+
+    @cached_property
     def answers_where(self) -> bool:
         return any(wanted(slotted_words(question)) == "place" for question in (self.topic.asks if self.topic else ()))
 
@@ -116,12 +126,16 @@ class Meanings:
     def is_held(self, meaning: Meaning) -> bool:
         return bool(meaning.labels or (meaning.topic and self.with_topic(meaning.topic.key)))
 
+    def knows(self, word: str) -> bool:
+        """Some property is asked for with this word."""
+        return root(word) in self._known_roots
+
     def respelled(self, frame: str) -> str:
         """With a slip in one of the words that questions are made of put right: "capitol", "burried"."""
 
         def mended(match: re.Match[str]) -> str:
             word = match[0]
-            if root(word) in self._known_roots or rarity(word) < 0.6:
+            if self.knows(word) or rarity(word) < 0.6:
                 return word
             near = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
             return near[0] if near and near[0][0] == word[0] else word

@@ -23,6 +23,7 @@ class Topic:
     mutual: bool
     impersonal: bool
     predicate: bool
+    deeds: tuple[str, ...]
 
     def name(self, language: str) -> str | None:
         return next((name for name in self.names if bool(HAN.search(name)) == (language == "zh")), None)
@@ -45,6 +46,7 @@ def topics() -> tuple[Topic, ...]:
             doer=entry.get("doer", False),
             impersonal=entry.get("impersonal", False),
             predicate=entry.get("predicate", False),
+            deeds=phrases(entry, "deeds"),
             mutual=entry.get("mutual", False),
         )
         for key, entry in book.items()

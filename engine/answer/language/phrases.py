@@ -17,10 +17,12 @@ class Phrases:
     fact: str
     fact_by_verb: str
     fact_backwards: str
+    examples: str
     described: str
     more: str
     count: str
     yes: str
+    no: str
     unconfirmed: str
     lacks_fact: str
     knows_instead: str
@@ -29,10 +31,13 @@ class Phrases:
     nothing_more: str
     which: str
     did_you_mean: str
+    nearest_note: str
     ask: str
     ask_backwards: str
     cannot_compare: str
+    died_aged: str
     comparisons: dict[str, str]
+    extremes: dict[str, str]
     small_talk: dict[str, str]
 
     def listed(self, items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
@@ -53,10 +58,12 @@ PHRASES: dict[Language, Phrases] = {
         fact="{subject}'s {property}: {value}",
         fact_by_verb="{subject} — {property}: {value}",
         fact_backwards="{value} is the {property} of {subject}",
+        examples="{value}: {subject}",
         described="{entity}: {description}",
         more="{count} more",
         count="I know of {count}.",
         yes="Yes.",
+        no="No.",
         unconfirmed="I can't confirm that. Here is what I have:",
         lacks_fact="I don't know that about {entity}.",
         knows_instead="You could ask me about: {properties}.",
@@ -66,8 +73,18 @@ PHRASES: dict[Language, Phrases] = {
         cannot_compare="I don't have the figures to compare those two.",
         which="Do you mean {choices}?",
         did_you_mean="I'm not sure I have that. The closest I can answer is: {question}",
+        nearest_note="I'm not sure I have that. The closest I have is under “{heading}”.",
         ask="What is the {property} of {entity}?",
         ask_backwards="What has {entity} as its {property}?",
+        died_aged="{entity} died at the age of {age}.",
+        extremes={
+            "earliest": "The earliest {property} that I know of: {entities}.",
+            "latest": "The latest {property} that I know of: {entities}.",
+            "lowest": "The lowest {property} that I know of: {entities}.",
+            "highest": "The highest {property} that I know of: {entities}.",
+            "fewest": "The fewest that I know of: {entities}.",
+            "most": "The most that I know of: {entities}.",
+        },
         comparisons={
             "earlier": "{entity} has the earlier {property}.",
             "later": "{entity} has the later {property}.",
@@ -94,10 +111,12 @@ PHRASES: dict[Language, Phrases] = {
         fact="{subject}的{property}：{value}",
         fact_by_verb="{subject}——{property}：{value}",
         fact_backwards="{property}是{value}的有：{subject}",
+        examples="{value}：{subject}",
         described="{entity}：{description}",
         more="另外{count}个",
         count="我知道的有{count}个。",
         yes="是的。",
+        no="不是。",
         unconfirmed="这一点我无法确认。我查到的是：",
         lacks_fact="关于{entity}，我没有这方面的资料。",
         knows_instead="你可以问我：{properties}。",
@@ -107,8 +126,18 @@ PHRASES: dict[Language, Phrases] = {
         cannot_compare="我没有可以比较这两者的数据。",
         which="你指的是{choices}？",
         did_you_mean="我不确定有没有这方面的资料。最接近的问题是：{question}",
+        nearest_note="我不确定有没有这方面的资料。最接近的内容在“{heading}”一节。",
         ask="{entity}的{property}是什么？",
         ask_backwards="哪个的{property}是{entity}？",
+        died_aged="{entity}享年{age}岁。",
+        extremes={
+            "earliest": "据我所知，{property}最早的是{entities}。",
+            "latest": "据我所知，{property}最晚的是{entities}。",
+            "lowest": "据我所知，{property}最低的是{entities}。",
+            "highest": "据我所知，{property}最高的是{entities}。",
+            "fewest": "据我所知，{property}最少的是{entities}。",
+            "most": "据我所知，{property}最多的是{entities}。",
+        },
         comparisons={
             "earlier": "{entity}的{property}更早。",
             "later": "{entity}的{property}更晚。",

@@ -28,7 +28,7 @@ class Profiles:
     def __init__(self, knowledge: Knowledge, meanings: Meanings) -> None:
         self._knowledge = knowledge
         self._gender = meanings.with_topic("gender")
-        self._personal = meanings.with_topic("gender", "birthplace", "birth-date", "citizenship")
+        self._personal = meanings.with_topic("gender", "birthplace", "birth-date", "citizenship", "occupation")
         self._kind = meanings.with_topic("kind") | INSTANCE_OF
         self._known: dict[int, Profile] = {}
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,9 +22,9 @@ from engine.answer.link.salience import Salience, is_common_noun, is_name
 from engine.answer.view import View
 from kb.model import Match
 from kb.schema import Naming
-from kb.text import HAN, folded_words
+from kb.text import HAN, Word, folded_words, words
 
-MAX_MENTIONS = 4
+MAX_FIRST_NAMESAKES = 4
 NAMESAKES = (10, 4, 2, 2)  # for the strongest mention, the next, …
 
 _TITLES = roots(["mr mrs ms miss dr sir dame professor madame president"])
@@ -51,7 +52,25 @@ def find_mentions(view: View, question: str) -> list[Mention]:
     def standing(mention: Mention) -> float:
         return mention.strength * (0.3 if _ordinary(view, mention) and not mention.capitalised else 1)
 
-    return sorted(mentions(view.knowledge, question, typos=True), key=standing, reverse=True)
+    found = mentions(view.knowledge, question, typos=True)
+    return sorted([*found, *_by_first_name(view, question, found)], key=standing, reverse=True)
+
+
+def _by_first_name(view: View, question: str, named: list[Mention]) -> Iterator[Mention]:
+    """Only where it stands alone: Albert Camus is not Albert Einstein."""
+
+    def is_plain(word: Word) -> bool:
+        return word.folded in FUNCTION_WORDS or bool(HAN.match(word.folded)) or view.meanings.knows(word.folded)
+
+    found = words(question)
+    for at, word in enumerate(found):
+        matches = view.catalogue.first_names.get(word.folded)
+        taken = any(word in mention.words and not mention.misspelt for mention in named)
+        if matches and not (taken or is_plain(word)) and len(matches) <= MAX_FIRST_NAMESAKES:
+            capitalised = question[word.start].isupper()
+            before = all(is_plain(w) or not at - 1 or question[w.start].islower() for w in found[at - 1 : at])
+            if (capitalised or rarity(word.folded) > 0.4) and before and all(map(is_plain, found[at + 1 : at + 2])):
+                yield Mention((word,), tuple(matches), capitalised)
 
 
 def readings(view: View, question: str, named: list[Mention], dialogue: dict[int, Salience]) -> list[Reading]:
@@ -81,7 +100,7 @@ def readings(view: View, question: str, named: list[Mention], dialogue: dict[int
     unnamed = frame(question, *pronoun.span()) if pronoun else question.replace(SLOT, SLOT.lower())
     unnamed = _tidied(view, unnamed)
     for entity, salience in dialogue.items():
-        if (agreement := _agreement(view, entity, said)) is not None:
+        if (agreement := _agreement(view, entity, said, salience.gender)) is not None:
             features = agreement | _salience_features(salience) | {"unnamed beside a name": bool(sure)}
             found.append(Reading(entity, unnamed, None, said, features | _prominence(view, entity, "unnamed")))
     return found
@@ -149,11 +168,12 @@ def _naming_features(
     }
 
 
-def _agreement(view: View, entity: int, pronoun: str) -> Features | None:
+def _agreement(view: View, entity: int, pronoun: str, heard_as: str) -> Features | None:
     """None where the pronoun cannot mean this entity."""
     profile = view.profiles[entity]
     kind = pronoun_kind(pronoun)
-    if kind in ("female", "male") and (profile.gender not in (kind, "") or (profile.kinds and not profile.is_person)):
+    gender = profile.gender or heard_as
+    if kind in ("female", "male") and (gender not in (kind, "") or (profile.kinds and not profile.is_person)):
         return None
     if kind == "place" and profile.is_person:
         return None

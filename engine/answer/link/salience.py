@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.answer.language.grammar import FUNCTION_WORDS, root
+from engine.answer.language.grammar import FUNCTION_WORDS, PRONOUN, pronoun_kind, root
 from engine.answer.link.mentions import Mention, apart, mentions
 from engine.answer.view import View
 from engine.dialogue import Exchange
@@ -26,6 +26,7 @@ class Salience:
     echoed: list[int] = field(default_factory=list)  # one of its values was given
     company: int = 1  # how many were named with it, the last time
     opened: bool = False  # the first thing that the dialogue named
+    gender: str = ""  # as the user's own pronoun had it
 
     @property
     def age(self) -> int:
@@ -50,6 +51,9 @@ def salient(view: View, history: Sequence[Exchange], stated: str) -> dict[int, S
         for entity in list(found) + [entity for entity in asked if entity not in found]:
             if entity not in told and _echoed(view, entity, turn, told):
                 found[entity].echoed.append(age)
+        if certain and (pronoun := PRONOUN.search(turn.question)) and certain[0] in found:
+            gender = pronoun_kind(pronoun[0])
+            found[certain[0]].gender = gender if gender in ("female", "male") else found[certain[0]].gender
         opening = not any(seen.asked or seen.told for seen in found.values())
         if age < 0 and asked:  # a name in this message is newer than any in the history
             for seen in found.values():

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from engine.answer.language.grammar import SLOT, content
+from engine.answer.language.grammar import PRONOUN, SLOT, content
 from engine.answer.language.meaning import slotted_words
 from engine.answer.language.phrases import sentence_case
 from engine.answer.link.mentions import Mention
@@ -34,7 +34,11 @@ _COMPARING = {
     r"\b(?:lower|less|fewer)\b|更?[低少]": (False, ()),
 }
 _VERDICTS = {"date": ("earlier", "later"), "count": ("fewer", "more")}
-_OF_THE_LAST_TWO = re.compile(r"(?:and )?(?:which|who)(?: one)? (?:is|was) (?:\w+er|born first)\W*", re.I)
+_OF_THE_LAST_TWO = re.compile(
+    r"(?:and )?(?:which|who)(?: one| of them| of the two)? (?:(?:is|was) (?:\w+er|born first)|\w+ first)\W*"
+    r"|那?(?:[他她它][们們俩]两?个?)?(?:谁|哪个)(?:更.{1,2}|先.{1,2}|年[龄纪]更?[大小])[呢啊呀]?\W*",
+    re.I,
+)
 _BETWEEN = re.compile(r"\b(?:or|than|vs|before|after)\b|还是|[和与跟比]", re.I)
 
 
@@ -47,8 +51,14 @@ class Comparison:
 
 def compare(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
     named = verdict.selection.named
-    if _OF_THE_LAST_TWO.fullmatch(question) and len(latest := inquiry.latest_topics()) > 1:
-        question = f"{question} {inquiry.stating.label(latest[1])} or {inquiry.stating.label(latest[0])}"
+    meant = next((option.reading for _, option in verdict.selection.ranked if option.reading.pronoun), None)
+    if _OF_THE_LAST_TWO.fullmatch(question) and not (verdict.option and verdict.option.reading.mention):
+        if len(latest := [*map(inquiry.stating.label, inquiry.latest_topics()[:2])]) < 2:
+            return Plan("declined", [inquiry.phrases.cannot_compare])
+        question = f"{PRONOUN.sub('', question)} {latest[1]} or {latest[0]}"
+        named = find_mentions(inquiry.view, question)
+    elif meant and named and re.search(r"(?i)\bthan\b|比(?![较如赛])", question):
+        question = meant.asked_of(inquiry.stating.label(meant.entity))
         named = find_mentions(inquiry.view, question)
     if not (asked := _comparison(question, named)):
         return None
@@ -87,7 +97,7 @@ def _compared(inquiry: Inquiry, asked: Comparison) -> Plan | None:
             right.property_id
         ):
             continue
-        (scale, first), (other_scale, second) = _measure(stating, left), _measure(stating, right)
+        (scale, first), (other_scale, second) = measure(stating, left), measure(stating, right)
         if not (first and second) or scale != other_scale:
             continue
         shared = min(len(first), len(second))  # a year and a day within it are not known to differ
@@ -102,7 +112,7 @@ def _compared(inquiry: Inquiry, asked: Comparison) -> Plan | None:
     return None
 
 
-def _measure(stating: Stating, relation: Relation) -> tuple[str, tuple[float, ...]]:
+def measure(stating: Stating, relation: Relation) -> tuple[str, tuple[float, ...]]:
     """Its scale, and its value on that. Entities are counted."""
     facts = stating.distinct(relation)
     kind, text = facts[0].kind, facts[0].text or ""

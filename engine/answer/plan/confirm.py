@@ -1,5 +1,6 @@
 """Says yes to a stored fact. To any other claim it gives what is stored, for an absent fact is not a "no"."""
 
+import re
 from dataclasses import replace
 
 from engine.answer.language import forms
@@ -9,7 +10,7 @@ from engine.answer.link.salience import is_name
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.select.verdict import Verdict
-from kb.model import Relation
+from kb.model import Fact, Relation
 from kb.records import Kind
 from kb.text import folded_words
 
@@ -19,6 +20,9 @@ MIN_CLAIM_STRENGTH = 0.4
 def confirm(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
     if not forms.asks_to_confirm(question):
         return None
+    won = verdict.relation and verdict.relation.property_id in inquiry.view.meanings.with_topic("award")
+    if won and verdict.option and verdict.relation and (such := _of_that_kind(inquiry, question, verdict.relation)):
+        return inquiry.answer(verdict.option.reading, [inquiry.phrases.yes, inquiry.stating.statement(such)], such)
     unconfirmed = None
     names = [m for m in verdict.selection.named if is_name(inquiry.view, m) or m.strength > MIN_CLAIM_STRENGTH]
     for claim, opened, mention in forms.claims(question, apart(names)):
@@ -36,6 +40,17 @@ def confirm(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
             parts: list[Part] = [inquiry.phrases.unconfirmed, inquiry.stating.statement(option.relation)]
             unconfirmed = inquiry.answer(reading, parts, option.relation)
     return unconfirmed
+
+
+def _of_that_kind(inquiry: Inquiry, question: str, relation: Relation) -> Relation | None:
+    """The Nobel Prize in Physics is a Nobel Prize."""
+
+    def is_asked(fact: Fact) -> bool:
+        head = re.split(r" (?:in|for) ", inquiry.stating.label(fact.value_id))[0] if fact.value_id else ""
+        return bool(head and re.search(rf"\b(?:an?|the|any) {re.escape(head)}\W*$", question, re.I))
+
+    facts = [*filter(is_asked, relation.facts)] if forms.takes_yes(question) and not relation.backwards else []
+    return replace(relation, facts=facts, total=len(facts)) if facts else None
 
 
 def _what_it_is(inquiry: Inquiry, entity: int, words: list[str]) -> list[Relation]:

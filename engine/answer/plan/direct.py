@@ -3,13 +3,14 @@
 import re
 
 from engine.answer.language import forms
-from engine.answer.language.grammar import NARROWING, PRONOUN, SLOT, content, root, wanted
+from engine.answer.language.grammar import NARROWING, PRONOUN, SLOT, content, flag, root, wanted
 from engine.answer.language.meaning import roots
 from engine.answer.language.phrasebook import ABOUT
 from engine.answer.plan.clarify import ask_which, suggest
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.plan.passages import best_sentence, overview, sentences_of
+from engine.answer.plan.sections import by_heading, by_meaning
 from engine.answer.plan.unnamed import by_property, by_search
 from engine.answer.select.options import Option, names_another
 from engine.answer.select.verdict import Verdict
@@ -24,12 +25,14 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
     option, near = verdict.option, verdict.suggestion and verdict.suggestion.relation
     if option and changes_subject(inquiry, question, option):
         option = near = None
+    if not (option and (option.relation or option.reading.mention)) and (section := by_heading(inquiry, question)):
+        return section
     if not option:
         if near:
             return suggest(inquiry.stating, near)
         if _lacks_only_its_subject(inquiry, question, verdict):
             return Plan("declined", [inquiry.phrases.lacks_subject])
-        found = by_property(inquiry, question) or by_search(inquiry, question)
+        found = by_property(inquiry, question) or by_search(inquiry, question) or by_meaning(inquiry, question)
         return found or Plan("declined", [inquiry.phrases.lacks_entity])
     reading, relation = option.reading, option.relation
     overviewing = wants_overview(option) or (not relation and forms.is_open_ended(question))
@@ -46,7 +49,7 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
     if near := relation or near:
         return suggest(inquiry.stating, near)
     elsewhere = reading.mention and (by_property(inquiry, question) or by_search(inquiry, question, reading))
-    return elsewhere or inquiry.decline(reading)
+    return elsewhere or by_meaning(inquiry, question, reading.entity) or inquiry.decline(reading)
 
 
 def wants_overview(option: Option) -> bool:
@@ -79,7 +82,9 @@ def _misses_the_point(inquiry: Inquiry, option: Option, relation: Relation) -> b
 
 
 def _lead(inquiry: Inquiry, question: str, option: Option, relation: Relation) -> list[Part]:
-    links = relation.facts[0].kind is Kind.ENTITY
+    links, holds = relation.facts[0].kind is Kind.ENTITY, flag(relation.facts[0].text or "")
+    if holds is not None and not option.unexplained and forms.asks_to_confirm(question) and forms.takes_yes(question):
+        return [inquiry.phrases.yes if holds else inquiry.phrases.no]
     if forms.asks_to_count(question) and (links or relation.total > 1):
         return [inquiry.phrases.count.format(count=inquiry.stating.count(relation))]
     return [inquiry.phrases.unconfirmed] if links and option.unexplained and forms.asks_to_confirm(question) else []

@@ -33,6 +33,9 @@ def tell_more(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
 
 def completed(inquiry: Inquiry, question: str, verdict: Verdict) -> tuple[str, Verdict]:
     """An elliptical question as the last whole one, put about its own entity. Any other, as it is."""
+    last = next((turn.question for turn in reversed(inquiry.history) if not forms.is_bare(turn.question)), "")
+    if forms.is_bare(question) and (again := forms.asked_again(question, parse(last).questions[-1])):
+        return again, inquiry.decide(again)
     reading = _elliptical_reading(verdict)
     if not (reading and reading.mention):
         return question, verdict

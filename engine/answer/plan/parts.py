@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.answer.language.grammar import flag
 from engine.answer.language.meaning import Meaning
 from engine.dialogue import Choice, Evidence, Outcome, Reference
 
@@ -20,6 +21,11 @@ class Statement:
     links: bool  # the values are entities, so the statement could be turned round
     kinds: frozenset[str]  # roots of what its entities are: "film", "city"
     evidence: tuple[Evidence, ...]
+    deeds: frozenset[str] = frozenset()  # roots of verbs that state the property of these entities, but not of all
+
+    @property
+    def flag(self) -> bool | None:
+        return flag(self.values[0]) if len(self.values) == 1 and not self.links else None
 
 
 @dataclass(frozen=True)

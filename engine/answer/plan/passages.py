@@ -11,7 +11,7 @@ from engine.answer.view import View
 from engine.dialogue import Exchange, language_of
 from kb.model import Passage
 from kb.records import INSTANCE_OF
-from kb.text import HAN, folded_words, name_key, sentences, terms
+from kb.text import HAN, folded_words, headings, name_key, sentences, terms
 
 MAX_QUOTE_CHARS = 110  # a second sentence is added only within this
 MAX_SENTENCE_CHARS = 500
@@ -27,7 +27,8 @@ def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchan
     """The first of its abstract, its description and its facts that the history has not given."""
     said = name_key(" ".join(turn.reply for turn in history))
     language = stating.phrases.language
-    if fresh := [part for part in sentences_of(view, [entity], language) if name_key(part.text)[-30:] not in said]:
+    told = sentences_of(view, [entity], language, headed=False)
+    if fresh := [part for part in told if name_key(part.text)[-30:] not in said]:
         fresh = fresh[:2] if sum(len(part.text) for part in fresh[:2]) <= MAX_QUOTE_CHARS else fresh[:1]
         return [stating.quote(fresh[0]._replace(text=stating.phrases.space.join(part.text for part in fresh)))]
     descriptions = view.knowledge.passages([entity], descriptions=True)
@@ -48,13 +49,16 @@ def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchan
 def best_sentence(view: View, candidates: list[Passage], words: list[str]) -> Passage | None:
     """The one that holds nearly all that the question says, in itself or in its entity's name."""
     asked = _weighted_terms(words)
+    lasting = words[:2] == ["how", "long"]
+    if lasting:
+        del asked["long"]
 
     def coverage(sentence: Passage) -> float:
         text = " ".join([sentence.text, *view.knowledge.entity(sentence.entity_id).labels.values()])
         held = {*terms(text), *map(root, folded_words(text))} & asked.keys()
         return min(len(held) / len(asked), sum(asked[term] for term in held) / sum(asked.values()))
 
-    if wanted(words) in ("time", "amount"):
+    if lasting or wanted(words) in ("time", "amount"):
         candidates = [sentence for sentence in candidates if _FIGURE.search(sentence.text)]
     best = max(candidates, key=coverage) if asked and candidates else None
     return best if best and coverage(best) >= MIN_COVERAGE else None
@@ -69,13 +73,14 @@ def _weighted_terms(words: list[str]) -> dict[str, float]:
     return weighted
 
 
-def sentences_of(view: View, entities: Collection[int], language: str) -> list[Passage]:
+def sentences_of(view: View, entities: Collection[int], language: str, *, headed: bool = True) -> list[Passage]:
+    """With `headed`, each keeps the headings that its passage opens with."""
     passages = view.knowledge.passages(entities)
     own = [passage for passage in passages if (passage.language or language_of(passage.text[:200])) == language]
     return [
-        passage._replace(text=_shortened(sentence.lstrip("# ")))
+        passage._replace(text=(headings(passage.text) if at and headed else "") + _shortened(sentence.lstrip("# ")))
         for passage in own or passages
-        for sentence in sentences(passage.text)
+        for at, sentence in enumerate(sentences(passage.text))
         if name_key(sentence)
     ]
 

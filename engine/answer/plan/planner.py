@@ -2,18 +2,21 @@
 
 from typing import Any
 
+from engine.answer.language import forms
 from engine.answer.plan.clarify import chosen
 from engine.answer.plan.compare import compare
 from engine.answer.plan.confirm import confirm
 from engine.answer.plan.direct import answer_directly
 from engine.answer.plan.followup import completed, tell_more
 from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.lifespan import lifespan
 from engine.answer.plan.multistep import side_by_side, two_hops
 from engine.answer.plan.parts import Plan
+from engine.answer.plan.seeking import seek
 from engine.answer.select.verdict import Verdict
 
 TRACED_OPTIONS = 5
-_SPECIAL_WAYS = (tell_more, compare, confirm, side_by_side, two_hops)
+_SPECIAL_WAYS = (tell_more, compare, lifespan, confirm, side_by_side, two_hops, seek)
 
 
 def plan_reply(inquiry: Inquiry, question: str) -> Plan:
@@ -22,7 +25,7 @@ def plan_reply(inquiry: Inquiry, question: str) -> Plan:
     read_as, verdict = completed(inquiry, question, inquiry.decide(question, only) if only else verdict)
     special = (way(inquiry, read_as, verdict) for way in _SPECIAL_WAYS)
     plan = next(filter(None, special), None) or answer_directly(inquiry, read_as, verdict)
-    plan.question = plan.question or question
+    plan.question = plan.question or (read_as if forms.is_bare(question) else question)
     plan.trace = {"read_as": read_as, **_trace(inquiry, verdict)}
     return plan
 

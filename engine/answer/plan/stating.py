@@ -1,6 +1,7 @@
 """Turns stored facts and passages into the parts of a plan, in the user's language."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
 from babel.dates import format_date
@@ -53,27 +54,48 @@ class Stating:
         return relation.total if relation.backwards else len(self.distinct(relation))
 
     def statement(self, relation: Relation) -> Statement:
-        facts = self.distinct(relation)
-        facts = facts[: MAX_VALUES + (len(facts) == MAX_VALUES + 1)]  # "and 1 more" saves nothing
+        facts = self.distinct(relation)[: MAX_VALUES + 1]
         ends = [end for fact in facts for end in (fact.subject_id, fact.value_id) if end is not None]
         self._view.profiles.load(ends)
         texts = [self.label(fact.subject_id) if relation.backwards else self._value(fact) for fact in facts]
-        while len(texts) > 1 and sum(map(len, texts)) > MAX_LIST_CHARS:
-            texts.pop()
-        left = self.count(relation) - len(texts)
-        far = (*dict.fromkeys(texts), *([self.phrases.more.format(count=f"{left:,}")] if left else []))
+        far, shown = self._cut(texts, self.count(relation))
         near = (self.label(relation.entity_id),)
+        meaning = self._view.meanings.of_property[relation.property_id]
+        profiles = [self._view.profiles[end] for end in ends]
         return Statement(
             subjects=far if relation.backwards else near,
             property=self.property_label(relation.property_id),
             values=near if relation.backwards else far,
-            meaning=self._view.meanings.of_property[relation.property_id],
+            meaning=meaning,
             backwards=relation.backwards,
             plain_question=self.plain_question(relation),
             links=facts[0].kind is Kind.ENTITY,
-            kinds=frozenset().union(*(self._view.profiles[end].kinds for end in ends)),
-            evidence=tuple(map(self._evidence, facts[: len(texts)])),
+            kinds=frozenset().union(*(profile.kinds for profile in profiles)),
+            evidence=tuple(map(self._evidence, facts[:shown])),
+            deeds=meaning.deeds_of(frozenset().union(*(profile.kinds | profile.described for profile in profiles))),
         )
+
+    def shared(self, holders: list[int], conditions: list[dict[int, Fact]], as_said: str) -> Statement:
+        """That these entities meet the first condition, with the evidence that they meet all."""
+        facts = [conditions[0][holder] for holder in holders]
+        statement = self.statement(Relation(holders[0], facts[0].property_id, False, facts[:1], 1))
+        subjects, shown = self._cut([*map(self.label, holders[: MAX_VALUES + 1])], len(holders))
+        cited = dict.fromkeys(condition[holder] for condition in conditions for holder in holders[:shown])
+        statement = replace(statement, subjects=subjects, evidence=tuple(map(self._evidence, cited)))
+        if len(holders) == 1:
+            return statement
+        values = {*map(self._value, facts)}  # a year fits several dates, and an item several lists
+        value = values.pop() if len(values) == 1 else as_said
+        question = self.phrases.ask_backwards.format(entity=value, property=statement.property)
+        return replace(statement, values=(value,), backwards=True, plain_question=question)
+
+    def _cut(self, texts: list[str], total: int) -> tuple[tuple[str, ...], int]:
+        """A list that is short enough to read, and how many of the texts it shows."""
+        texts = texts[: MAX_VALUES + (total == MAX_VALUES + 1)]  # "and 1 more" saves nothing
+        while len(texts) > 1 and sum(map(len, texts)) > MAX_LIST_CHARS:
+            texts.pop()
+        left = total - len(texts)
+        return (*dict.fromkeys(texts), *([self.phrases.more.format(count=f"{left:,}")] if left else [])), len(texts)
 
     def quote(self, passage: Passage, *, is_description: bool = False) -> Quote:
         entity = self._view.knowledge.entity(passage.entity_id)

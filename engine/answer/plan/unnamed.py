@@ -1,12 +1,11 @@
-"""A question whose entity is not named: it is what is being looked for, or it goes without saying."""
+"""A question whose entity is not named: a passage holds the answer, or the entity goes without saying."""
 
-from engine.answer.language.grammar import SLOT, content, root, spaced
+from engine.answer.language.grammar import SLOT, content, root
 from engine.answer.link.readings import Reading
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.plan.passages import best_sentence, sentences_of
-from kb.model import Fact, Passage, Relation
-from kb.records import Kind
+from kb.model import Passage, Relation
 from kb.text import folded_words, name_key, terms
 
 MAX_HOLDERS = 3
@@ -39,17 +38,16 @@ def _could_follow_up(inquiry: Inquiry, words: list[str], best: Passage, found: l
 
 
 def by_property(inquiry: Inquiry, question: str) -> Plan | None:
-    """ "Opening hours?" where few things have any, and "which element has the symbol Au?"."""
+    """ "Opening hours?" where few things have any."""
     view, words = inquiry.view, folded_words(question)
     fit = view.meanings.fit([question.replace(SLOT, SLOT.lower())])[0]
     rows = {prop: meaning.row for prop, meaning in view.meanings.of_property.items()}
     prop = max(rows, key=lambda p: fit.wording[rows[p]].max() + fit.sense[rows[p]].max(), default=None)
     if prop is None or fit.wording[rows[prop]].max() < MIN_WORDING:
         return None
-    rest = [word for word in content(words) if root(word) not in view.meanings.of_property[prop].vocabulary]
-    facts = view.knowledge.facts_in_small_sources(prop)
-    if rest:
-        facts = [fact for fact in facts if fact.text and _is_described(inquiry, fact, words, rest)]
+    if any(root(word) not in view.meanings.of_property[prop].vocabulary for word in content(words)):
+        return None
+    facts = view.catalogue.by_property.get(prop, [])
     holders = list(dict.fromkeys(fact.subject_id for fact in facts))
     if not 0 < len(holders) <= MAX_HOLDERS:
         return None
@@ -57,12 +55,3 @@ def by_property(inquiry: Inquiry, question: str) -> Plan | None:
     relations = [Relation(own[0].subject_id, prop, False, own, len(own)) for own in owned]
     parts: list[Part] = [*map(inquiry.stating.statement, relations)]
     return Plan("answered", parts, holders)
-
-
-def _is_described(inquiry: Inquiry, fact: Fact, words: list[str], rest: list[str]) -> bool:
-    """The question says this fact's value, and nothing else but what kind of thing has it."""
-    value = folded_words(fact.text or "")[: 1 if fact.kind is Kind.DATE else None]
-    if not set(value) & set(rest) or spaced(value) not in spaced(words):
-        return False
-    kinds = inquiry.view.profiles[fact.subject_id].kinds
-    return all(word in value or root(word) in kinds for word in rest)

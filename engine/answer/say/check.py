@@ -39,9 +39,11 @@ def check_statement(reply: str, statement: Statement) -> str | None:
         return "it negates"
     if dropped := [w for w in folded_words(statement.property) if NARROWING.fullmatch(w) and w not in words]:
         return f"it leaves out {dropped[0]!r}"
-    stating = statement.meaning.sayable | {
-        root(word) for word in folded_words(statement.property) if word not in _FILLER
-    }
+    stating = (
+        statement.meaning.sayable
+        | statement.deeds
+        | {root(word) for word in folded_words(statement.property) if word not in _FILLER}
+    )
     allowed = stating | statement.kinds
     if strange := [word for word in words if word not in _NEUTRAL and root(word) not in allowed]:
         return f"it adds {' '.join(strange)!r}"
@@ -49,7 +51,7 @@ def check_statement(reply: str, statement: Statement) -> str | None:
     if not (topic and topic.predicate) and not stating & {root(word) for word in words}:
         return "it leaves out the property"
     marked = [w for part in re.split("([\0\1])", rest) for w in _MARKS.get(part) or folded_words(part)]
-    if statement.links and is_reversed(marked, statement.property, statement.meaning):
+    if is_reversed(marked, statement.property, statement.meaning):
         return "it reverses the relation"
     return None
 
