@@ -1,15 +1,17 @@
 """The quiz's timers. Their due times are in the database, so they outlast a restart."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from apscheduler.schedulers.base import BaseScheduler
-from sqlalchemy import select, update
+from sqlalchemy import Connection, Row, select, update
 
 from bot.conversation import gate
 from bot.conversation.messages import Response
 from bot.quiz import review
 from bot.quiz.moves import TIMER
 from bot.quiz.reminders import next_time
+from bot.quiz.rounds import deadline
 from bot.quiz.schema import questions, quizzes, reminders
 from bot.quiz.words import QUIZ_WORDS
 from bot.store import people, schema
@@ -25,19 +27,38 @@ REMINDERS_AT_ONCE = 200
 
 def schedule(scheduler: BaseScheduler, database: Database) -> None:
     scheduler.add_job(lambda: end_rounds(database, schema.now()), "interval", seconds=1, name="end_rounds")
-    scheduler.add_job(lambda: send_reminders(database, schema.now()), "interval", seconds=15, name="send_reminders")
+    scheduler.add_job(
+        lambda: send_reminders(database, schema.now()),
+        "interval",
+        seconds=15,
+        name="send_reminders",
+        next_run_time=datetime.now(UTC),
+    )
 
 
 def end_rounds(database: Database, now: datetime) -> None:
     """The time-out queues behind the answers that came before it, so those still count."""
-    overdue = select(questions.c.id, quizzes.c.chat, quizzes.c.topic).join(quizzes).where(questions.c.due_at <= now)
     with database.read() as connection:
-        if not connection.execute(overdue).first():
+        if not _to_move(connection, now):
             return
     with database.write() as connection:
-        for row in connection.execute(overdue).all():
-            connection.execute(update(questions).where(questions.c.id == row.id).values(due_at=now + RETRY))
-            outside.inject(connection, Place(row.chat, row.topic), TIMER, f"/timeout {row.id}")
+        for row, is_unsent in _to_move(connection, now):
+            due_at = deadline(row.seconds, now) if is_unsent else now + RETRY
+            connection.execute(update(questions).where(questions.c.id == row.id).values(due_at=due_at))
+            if not is_unsent:
+                outside.inject(connection, Place(row.chat, row.topic), TIMER, f"/timeout {row.id}")
+
+
+def _to_move(connection: Connection, now: datetime) -> list[tuple[Row[*tuple[Any, ...]], bool]]:
+    """The rounds that are over, and those whose question is still unsent, so that their clock has yet to start."""
+    timed = select(*questions.c["id", "text", "due_at"], *quizzes.c["chat", "topic", "seconds"]).join_from(
+        questions, quizzes
+    )
+    rounds = [
+        (row, any(row.text in text for text in outside.unsent(connection, Place(row.chat))))
+        for row in connection.execute(timed.where(questions.c.due_at.is_not(None))).all()
+    ]
+    return [(row, is_unsent) for row, is_unsent in rounds if is_unsent or row.due_at <= now]
 
 
 def send_reminders(database: Database, now: datetime) -> None:

@@ -18,6 +18,7 @@ from bot.store import people
 from bot.store.conversations import Place
 from bot.store.people import Sender
 from bot.store.schema import now
+from bot.telegram import outside
 from engine.dialogue import Choice
 from engine.quiz import hints
 from engine.quiz.grading import MAX_ANSWER_CHARS, is_right
@@ -27,6 +28,7 @@ from kb.text import name_key
 TIMER = Sender("timer")
 TRIES = 2
 MIN_STREAK = 3
+MAX_UNSENT = 2  # a group gets 20 messages a minute, and the next question must not wait behind every "not quite"
 LATE = timedelta(seconds=15)  # in which an answer may still be meant for the round before
 
 
@@ -73,6 +75,8 @@ def answer(call: Call) -> str | Response:
     store.add_attempt(call.connection, asked, person, len(before) + 1, given, right)
     if right:
         return game.close(_praise(call, game, asked, given), call.message)
+    if in_group and len(outside.unsent(call.connection, call.message.place)) >= MAX_UNSENT:
+        return ""
     if len(before) + 1 < tries:
         appeal = Choice(label=words.appeal_button, message=f"/appeal {asked.id}")
         return Response(words.second_try, buttons=(*game.helps(asked)[:2], appeal), wants_reply=True)

@@ -1,7 +1,7 @@
 """A quiz's course: a question is put, it is closed, and after the last one comes the recap."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 from sqlalchemy import Connection
@@ -10,7 +10,7 @@ from bot.conversation import gate
 from bot.conversation.messages import Message, Poll, Response
 from bot.conversation.words import WORDS
 from bot.quiz import review, store
-from bot.quiz.intents import USUAL_SECONDS, Wish
+from bot.quiz.intents import USUAL_LENGTH, USUAL_SECONDS, Wish
 from bot.quiz.store import Asked, Attempt, Quiz
 from bot.quiz.words import QUIZ_WORDS
 from bot.store.schema import now
@@ -48,7 +48,7 @@ class Game:
         assert self._next is not None
         question, quiz = self._next.content, self.quiz
         text = question.text if self._keeps_pronoun(self._next) else question.standalone
-        due_at = now() + timedelta(seconds=quiz.seconds) + GRACE if quiz.seconds else None
+        due_at = deadline(quiz.seconds, now()) if quiz.seconds else None
         store.update_question(self.connection, self._next, text=text, asked_at=now(), due_at=due_at)
         return self.show(self._next, text)
 
@@ -114,7 +114,7 @@ class Game:
     def _afterwards(self, missed: bool) -> tuple[Choice, ...]:
         quiz, buttons = self.quiz, []
         if quiz.about:
-            wish = Wish("", seconds=quiz.seconds or USUAL_SECONDS, with_choices=quiz.with_choices)
+            wish = Wish("", max(quiz.length, USUAL_LENGTH), quiz.seconds or USUAL_SECONDS, quiz.with_choices)
             is_one = quiz.about.entities == (quiz.about.about,)
             topic = handle(quiz.about.entities[0]) if is_one else quiz.title
             buttons.append(Choice(label=self.words.again_button, message=wish.for_topic(topic)))
@@ -135,6 +135,10 @@ class Game:
             may_distract(knowledge, guess.given or "", guess.is_right, between[guess.question_id].content, question)
             for guess in guesses
         )
+
+
+def deadline(seconds: int, start: datetime) -> datetime:
+    return start + timedelta(seconds=seconds) + GRACE
 
 
 def ranking(scores: list[tuple[str, int]]) -> str:
