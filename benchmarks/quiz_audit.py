@@ -1,6 +1,5 @@
 """Judges quizzes from their printed lines and a Wikidata dump. It shares no code with what made them."""
 
-import gzip
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from typing import Any
 
 from anyascii import anyascii
 from pyoxigraph import Literal, RdfFormat, parse
+from xopen import xopen
 
 Line = dict[str, Any]  # as `twinsay quiz --json` prints it
 
@@ -35,11 +35,11 @@ class Graph:
     def __init__(self, dump: Path) -> None:
         self.facts: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.labels: dict[str, str] = {}
-        with gzip.open(dump) as file:
+        with xopen(dump, "rb") as file:
             for triple in parse(file, RdfFormat.N_TRIPLES):
-                subject, prop, value = _last(triple.subject.value), _last(triple.predicate.value), triple.object  # type: ignore[union-attr]
+                subject, prop, value = _last(triple.subject.value), _last(triple.predicate.value), triple.object
                 if not isinstance(value, Literal):
-                    self.facts[subject][prop].add(_last(value.value))  # type: ignore[union-attr]
+                    self.facts[subject][prop].add(_last(value.value))
                 elif prop == "label" and value.language == "en":
                     self.labels[subject] = value.value
                 elif prop.startswith("P"):

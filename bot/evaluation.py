@@ -36,7 +36,7 @@ def logged_cases(connection: Connection, most: int) -> list[Case]:
     turns = schema.turns
     votes = select(func.sum(schema.ratings.c.value)).where(schema.ratings.c.turn_id == turns.c.id).label("votes")
     query = (
-        select(turns.c["id", "facts"], saved_cases.c.answers, saved_cases.c.facts.label("saved_facts"), votes)
+        select(turns.c.id, turns.c.facts, saved_cases.c.answers, saved_cases.c.facts.label("saved_facts"), votes)
         .select_from(turns.join(schema.conversations).outerjoin(saved_cases))
         .where(turns.c.outcome != "chat", ~schema.conversations.c.chat.startswith(EVALUATION_CHAT))
         .order_by(saved_cases.c.id.is_(None), turns.c.id.desc())

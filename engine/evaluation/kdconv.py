@@ -36,7 +36,7 @@ def read_dialogues(path: Path) -> list[Dialogue]:
 
 def cited_knowledge(dialogues: list[Dialogue]) -> Graph:
     """In the format of KdConv's own knowledge files."""
-    graph = defaultdict(list)
+    graph: defaultdict[str, list[list[str]]] = defaultdict(list)
     for fact in (fact for dialogue in dialogues for turn in dialogue.messages for fact in turn.attrs):
         if (triple := [fact.name, fact.attrname, fact.attrvalue]) not in graph[fact.name]:
             graph[fact.name].append(triple)

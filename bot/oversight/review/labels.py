@@ -59,7 +59,7 @@ def give(connection: Connection, item_id: int, account_id: int, answers: Mapping
 def results(connection: Connection) -> dict[str, Result]:
     """By criterion. Items with the same ballots are counted together, so this reads few rows."""
     patterns: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    alike = votes.c["criterion", "ballots"]
+    alike = votes.c.criterion, votes.c.ballots
     for key, ballots, count in connection.execute(select(*alike, func.count()).group_by(*alike)):
         patterns[key][tuple(ballots.split(","))] = count
     found = {}

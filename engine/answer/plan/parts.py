@@ -23,7 +23,6 @@ class Statement:
     evidence: tuple[Evidence, ...]
     deeds: frozenset[str] = frozenset()  # roots of verbs that state the property of these entities, but not of all
 
-    @property
     def flag(self) -> bool | None:
         return flag(self.values[0]) if len(self.values) == 1 and not self.links else None
 

@@ -39,7 +39,7 @@ def say(
     plain = plainly(phrases, part)
     attempts: list[dict[str, Any]] = []
     tries = [(question, history)] + ([(part.plain_question, ())] if isinstance(part, Statement) else [])
-    is_flag = isinstance(part, Statement) and part.flag is not None  # "the vegan of X is no" is no sentence
+    is_flag = isinstance(part, Statement) and part.flag() is not None  # "the vegan of X is no" is no sentence
     for asked, before in tries if len(plain) <= MAX_WORDED_CHARS and not is_flag else ():
         both = prompts(EXAMPLES[phrases.language], knowledge_line(phrases, part), asked, before, decoding)
         complete = None if attempts else _copying(phrases, part)
@@ -59,7 +59,7 @@ def plainly(phrases: Phrases, part: Statement | Quote) -> str:
     if isinstance(part, Statement):
         subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
         by_noun = phrases.fact_backwards if part.backwards else phrases.fact
-        pattern = phrases.fact_by_verb if VERBAL.search(part.property) or part.flag is not None else by_noun
+        pattern = phrases.fact_by_verb if VERBAL.search(part.property) or part.flag() is not None else by_noun
         if part.backwards and part.meaning.topic and part.meaning.topic.key == "kind":
             pattern = phrases.examples
         return sentence_case(phrases.sentence(pattern.format(subject=subject, property=part.property, value=value)))

@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 def compare(scorer: Scorer, instances: Sequence[Instance], results: Results) -> list[Row]:
     levels = sorted({instance.level for instance in instances})
-    drawn, rows = [], []
+    drawn, rows = [], list[Row]()
     for system, own in results.items():
         measures = [scorer.measures(*pair) for pair in zip(instances, own, strict=True)]
         for instance, found in zip(instances, measures, strict=True):

@@ -1,0 +1,87 @@
+"""Questions that seek by a value or a heading, on the files that an office would bring."""
+
+import pytest
+
+from engine.answer.answerer import Planning
+from kb.importers import read_paths
+from kb.importers.inputs import Options
+from kb.sources import load_source, unreported
+from tests.engine.talking import Talk
+
+FILES = {
+    "staff.csv": """name,title,department,phone,start date
+Alba Example,CFO,Finance,0301,2015-03-02
+Boris Sample,Accountant,Finance,0302,2021-09-01
+Carla Specimen,Developer,Engineering,0303,2019-01-07
+""",
+    "menu.csv": """pizza,price,vegan,allergens
+Marinara,7.50,yes,gluten
+Margherita,8.50,no,"gluten, milk"
+Diavola,11.00,no,"gluten, milk"
+""",
+    "guests.md": """# Guest guide
+
+## Cancellation
+
+Bookings can be cancelled free of charge until 48 hours before arrival.
+
+## Parking
+
+The garage is behind the house. It costs 12 euros a night.
+""",
+}
+
+
+@pytest.fixture
+def office(database, encoder, tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+        load_source(database, name, read_paths([tmp_path / name], unreported, Options()), unreported)
+    return Talk(Planning(database, encoder))
+
+
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("Who works in Finance?", {"Alba Example", "Boris Sample"}),
+        ("Who is the CFO?", {"Alba Example"}),
+        ("Which pizzas are vegan?", {"Marinara"}),
+        ("Which pizzas are not vegan?", {"Margherita", "Diavola"}),
+        ("Which pizzas contain milk?", {"Margherita", "Diavola"}),
+        ("What is the cheapest pizza?", {"Marinara"}),
+        ("What is the most expensive pizza?", {"Diavola"}),
+    ],
+)
+def test_entities_are_found_by_their_values(office, question, found):
+    assert {subject for subject, _, _ in office(question).facts} == found
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which pizzas don't contain milk?",
+        "Who does not work in Finance?",
+        "Who works in Finance on Sundays?",
+        "What is the cheapest pizza with anchovies?",
+    ],
+)
+def test_a_condition_is_never_dropped(office, question):
+    assert office(question).outcome != "answered"
+
+
+def test_a_count_is_of_those_that_meet_the_condition(office):
+    assert "2" in office("How many people work in Finance?").text
+
+
+@pytest.mark.parametrize("question", ["What is the CFO's phone number?", "What is Alba's phone number?"])
+def test_a_role_or_a_first_name_stands_for_its_person(office, question):
+    assert office(question).facts[-1] == ("Alba Example", "phone", "0301")
+
+
+def test_a_heading_brings_what_stands_under_it(office):
+    assert "48 hours" in office("What is the cancellation policy?").text
+    assert "12 euros" not in office("What is the cancellation policy?").text
+
+
+def test_an_age_at_death_counts_whole_years(talk):
+    assert " 66" in talk("How old was Marie Curie when she died?").text
