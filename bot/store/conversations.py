@@ -47,9 +47,8 @@ def question_of(connection: Connection, turn_id: int) -> Question | None:
     turn = connection.execute(select(turns).where(turns.c.id == turn_id)).first()
     if turn is None:
         return None
-    if original_id := turn.trace.get(
-        "copy_of"
-    ):  # the history is not copied, since others in it may ask to be forgotten
+    # A copy has no history of its own, since others in it may ask to be forgotten.
+    if original_id := turn.trace.get("copy_of"):
         original = question_of(connection, original_id)
         return Question(text=turn.question, history=original.history if original else (), language=turn.language)
     earlier = _EXCHANGES.where(turns.c.conversation_id == turn.conversation_id, turns.c.id < turn_id)
@@ -84,7 +83,7 @@ def move(connection: Connection, old_chat: str, new_chat: str) -> None:
 
 
 def last_turn(connection: Connection, place: Place) -> Turn | None:
-    return _latest(connection, _IS_CURRENT.params(_at(place)))
+    return _latest(connection, _IS_CURRENT, **_at(place))
 
 
 def turn_in_chat(connection: Connection, chat: str, turn_id: int) -> Turn | None:
@@ -105,9 +104,9 @@ def _oldest_first(rows: MappingResult) -> tuple[Exchange, ...]:
     return tuple(Exchange.model_validate(row) for row in reversed(rows.all()))
 
 
-def _latest(connection: Connection, *conditions: ColumnElement[bool]) -> Turn | None:
+def _latest(connection: Connection, *conditions: ColumnElement[bool], **parameters: object) -> Turn | None:
     found = select(turns, conversations.c.chat, conversations.c.topic).join(conversations).where(*conditions)
-    row = connection.execute(found.order_by(turns.c.id.desc()).limit(1)).first()
+    row = connection.execute(found.order_by(turns.c.id.desc()).limit(1), parameters).first()
     if row is None:
         return None
     return Turn(row.id, Place(row.chat, row.topic), row.language, Reply.model_validate(row, from_attributes=True))

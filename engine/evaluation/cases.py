@@ -10,14 +10,10 @@ from engine.evaluation.files import read_lines
 from kb.errors import UserError
 
 
-class Case(BaseModel, frozen=True):
+class Asked(BaseModel, frozen=True):
     id: JsonValue = None
     history: list[str] = []
     text: str
-    answers: list[str] | None = None  # empty where the knowledge lacks the fact, and None where nobody has said
-    facts: list[tuple[str, str, str]] = []
-    reference: str | None = None  # a person's reply
-    about: list[tuple[int, ...]] = []  # `Exchange.about` of each earlier exchange, for a logged turn
 
     @field_validator("history")
     @classmethod
@@ -25,6 +21,13 @@ class Case(BaseModel, frozen=True):
         if len(history) % 2:
             raise ValueError("must alternate user and bot, and end with the bot")
         return history
+
+
+class Case(Asked, frozen=True):
+    answers: list[str] | None = None  # empty where the knowledge lacks the fact, and None where nobody has said
+    facts: list[tuple[str, str, str]] = []
+    reference: str | None = None  # a person's reply
+    about: list[tuple[int, ...]] = []  # `Exchange.about` of each earlier exchange, for a logged turn
 
     def question(self) -> Question:
         """All that the engine may see."""

@@ -39,11 +39,19 @@ class Chat:
 
     def post(self, sender: JsonObject, topic: int | None, **content: Any) -> JsonObject:
         self.last_id += 1
+        if "reply_to_message" in content:
+            content["reply_to_message"] = _reported(content["reply_to_message"])
         message = {"message_id": self.last_id, "date": int(time.time()), "chat": self.json, "from": sender, **content}
         if topic:
             message |= {"message_thread_id": topic, "is_topic_message": True}
         self.messages[self.last_id] = message
         return message
+
+
+def _reported(message: JsonObject) -> JsonObject:
+    """Of the kinds of markup, Telegram reports only an inline keyboard."""
+    has_keyboard = "inline_keyboard" in (message.get("reply_markup") or {})
+    return {name: value for name, value in message.items() if has_keyboard or name != "reply_markup"}
 
 
 class BotApi:
@@ -221,9 +229,7 @@ class BotApi:
         chat.from_bot.append(chat.post(BOT, request.message_thread_id, **content))
         if self.on_accepted:
             self.on_accepted(request.chat_id, chat.last_id)
-        # Telegram reports only an inline keyboard.
-        is_reported = not isinstance(request.reply_markup, rules.ForceReply)
-        return {name: value for name, value in chat.from_bot[-1].items() if is_reported or name != "reply_markup"}
+        return _reported(chat.from_bot[-1])
 
     async def _send_message_draft(self, request: rules.SendMessageDraft) -> bool:
         self._chat(request).drafts.append(request.text)

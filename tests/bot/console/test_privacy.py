@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from pathlib import Path
 
 from sqlalchemy import delete, inspect, text, update
 
@@ -29,7 +30,7 @@ def traces_in(database):
     found = {
         (name, trace) for name, rows in everything(database).items() for trace in TRACES if trace in str(rows).lower()
     }
-    for path in database_file(Settings()).parent.glob("twinsay.db*"):
+    for path in filter(Path.is_file, database_file(Settings()).parent.rglob("*")):
         found |= {(path.name, trace) for trace in TRACES if trace.encode() in path.read_bytes().lower()}
     return found
 
