@@ -82,7 +82,8 @@ def _sections(knowledge: Knowledge) -> list[Section]:
 
 
 def _key(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(root, words))
+    """A past tense stays apart: "painted" does not name the value "painting"."""
+    return tuple(word if word.endswith("ed") else root(word) for word in words)
 
 
 def _spellings(kind: Kind, text: str) -> Iterator[str]:

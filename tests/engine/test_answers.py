@@ -36,7 +36,8 @@ from tests.engine.talking import Talk
 def test_the_right_fact_is_chosen(talk, messages, subject, value):
     heard = talk(*messages)
     assert heard.outcome == "answered"
-    assert (heard.facts[-1][0], heard.facts[-1][2]) == (subject, value)
+    told = [fact for fact in heard.facts if fact[1] != "instance of"][-1]
+    assert (told[0], told[2]) == (subject, value)
 
 
 @pytest.mark.parametrize(

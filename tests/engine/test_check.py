@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.answer.language.grammar import root
 from engine.answer.language.meaning import Meaning
 from engine.answer.language.phrasebook import topics
 from engine.answer.plan.parts import Quote, Statement
@@ -19,7 +22,7 @@ BORN = fact("Marie Curie", "place of birth", "Warsaw")
 CAPITAL = fact("France", "capital", "Paris")
 DIRECTOR = fact("Jaws", "director", "Steven Spielberg")
 INFLUENCE = fact("Kant", "influenced by", "Hume")
-WORK = fact("Jane Austen", "notable work", "Emma")
+WORK = replace(fact("Jane Austen", "notable work", "Emma"), deeds=frozenset({root("written")}))
 HOURS = fact("故宫", "开放时间", "8:30-17:00", links=False)
 CAPITAL_ZH = fact("法国", "首都", "巴黎")
 
@@ -64,6 +67,7 @@ def test_a_faithful_sentence_passes(statement, reply):
         (INFLUENCE, "Hume was influenced by Kant.", "reverses"),
         (INFLUENCE, "Kant influenced Hume.", "reverses"),
         (WORK, "Jane Austen was written by Emma.", "reverses"),
+        (WORK, "Emma was painted by Jane Austen.", "adds"),
         (fact("Brazil", "former capital", "Salvador"), "The capital of Brazil is Salvador.", "leaves out 'former'"),
         (fact("gold", "atomic number", "79", links=False), "The atomic number of gold is 79.5.", "leaves out"),
         (HOURS, "故宫的开放时间是8:30-17:30。", "leaves out"),

@@ -14,10 +14,11 @@ Alba Example,CFO,Finance,0301,2015-03-02
 Boris Sample,Accountant,Finance,0302,2021-09-01
 Carla Specimen,Developer,Engineering,0303,2019-01-07
 """,
-    "menu.csv": """pizza,price,vegan,allergens
-Marinara,7.50,yes,gluten
-Margherita,8.50,no,"gluten, milk"
-Diavola,11.00,no,"gluten, milk"
+    "menu.csv": """dish,category,price,vegan,allergens
+Marinara,pizza,7.50,yes,gluten
+Margherita,pizza,8.50,no,"gluten, milk"
+Diavola,pizza,11.00,no,"gluten, milk"
+Sorbet,dessert,4.00,yes,
 """,
     "guests.md": """# Guest guide
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.answer.catalogue import MAX_VALUE_WORDS
-from engine.answer.language.grammar import NEGATIONS, flag, root
+from engine.answer.language.grammar import NEGATIONS, SLOT, flag, root
 from engine.answer.language.meaning import Meaning
+from engine.answer.select.orientation import reads_backwards
 from engine.answer.view import View
 from kb.model import Fact
 from kb.records import Kind
@@ -57,6 +58,8 @@ def _by_value(view: View, words: list[str]) -> Iterator[Condition]:
                 meaning, value = view.meanings.of_property[prop], "".join(words[start:end])
                 others = {root(word) for word in words[:start] + words[end:]}
                 condition = Condition(meaning, facts, range(start, end), _is_stated(meaning, others))
+                if condition.is_link and reads_backwards([*words[:start], SLOT, *words[end:]], meaning) is False:
+                    continue  # "Who influenced Hume?" seeks no one whom Hume influenced
                 if condition.is_stated or _goes_without_saying(condition, value, len(by_property)):
                     yield condition
 
