@@ -76,3 +76,9 @@ def test_knowledge_imported_meanwhile_is_used_at_once(talk, database):
     assert talk("What is the boiling point of ethanol?").outcome == "declined"
     load(database, "more", Statement("ethanol", "boiling point", "78", Kind.QUANTITY, "°C"))
     assert talk("What is the boiling point of ethanol?").facts == [("ethanol", "boiling point", "78 °C")]
+
+
+def test_the_plain_question_of_a_phrase_reads_well_and_leads_back_to_its_fact(talk):
+    (statement,) = talk("Who influenced Kant?").plan.parts
+    assert statement.plain_question == "What is Kant influenced by?"
+    assert talk(statement.plain_question).facts == [("Kant", "influenced by", "Hume")]

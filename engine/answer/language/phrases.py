@@ -33,6 +33,7 @@ class Phrases:
     did_you_mean: str
     nearest_note: str
     ask: str
+    ask_with_preposition: str  # for a property such as "named after"
     ask_backwards: str
     cannot_compare: str
     died_aged: str
@@ -75,6 +76,7 @@ PHRASES: dict[Language, Phrases] = {
         did_you_mean="I'm not sure I have that. The closest I can answer is: {question}",
         nearest_note="I'm not sure I have that. The closest I have is under “{heading}”.",
         ask="What is the {property} of {entity}?",
+        ask_with_preposition="What is {entity} {property}?",
         ask_backwards="What has {entity} as its {property}?",
         died_aged="{entity} died at the age of {age}.",
         extremes={
@@ -128,6 +130,7 @@ PHRASES: dict[Language, Phrases] = {
         did_you_mean="我不确定有没有这方面的资料。最接近的问题是：{question}",
         nearest_note="我不确定有没有这方面的资料。最接近的内容在“{heading}”一节。",
         ask="{entity}的{property}是什么？",
+        ask_with_preposition="{entity}的{property}是什么？",
         ask_backwards="哪个的{property}是{entity}？",
         died_aged="{entity}享年{age}岁。",
         extremes={

@@ -6,7 +6,7 @@ from datetime import date
 
 from babel.dates import format_date
 
-from engine.answer.language.grammar import SLOT
+from engine.answer.language.grammar import PREPOSITIONS, SLOT
 from engine.answer.language.phrases import Phrases
 from engine.answer.plan.parts import Quote, Statement
 from engine.answer.view import View
@@ -40,7 +40,10 @@ class Stating:
         if asked := next((ask for ask in usual if language_of(ask) == self.phrases.language), None):
             return self.phrases.question(asked[0].upper() + asked[1:]).replace(SLOT, name)
         pattern = self.phrases.ask_backwards if relation.backwards else self.phrases.ask
-        return pattern.format(entity=name, property=self.property_label(relation.property_id))
+        label = self.property_label(relation.property_id)
+        if not relation.backwards and label.rpartition(" ")[2] in PREPOSITIONS:
+            pattern, label = self.phrases.ask_with_preposition, label.removeprefix("is ")
+        return pattern.format(entity=name, property=label)
 
     def distinct(self, relation: Relation) -> list[Fact]:
         """Without what only repeats another value: in a second language, or as the year of a full date."""
