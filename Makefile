@@ -3,7 +3,9 @@ PYTHON ?= python3
 EXTRAS ?= dev
 BIN := .venv/bin
 
-.PHONY: run test
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --quiet $(PYTEST_FLAGS)
+
+.PHONY: run test test-engine test-application
 
 run: .venv/.installed
 	@$(BIN)/twinsay run
@@ -11,10 +13,17 @@ run: .venv/.installed
 test: .venv/.installed-$(EXTRAS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest $(PYTEST_FLAGS)
-	$(BIN)/pytest $(PYTEST_FLAGS) --database postgresql --ignore tests/engine
+	@$(MAKE) --no-print-directory --jobs=2 test-engine test-application
+
+# Two halves of about the same length. The first prepares the model, which the second needs only later.
+test-engine:
+	$(PYTEST) tests/evaluation tests/engine
+	$(PYTEST) --database postgresql --ignore tests/engine
+
+test-application:
+	$(BIN)/mypy
+	$(PYTEST) tests/kb tests/test_*.py tests/bot
 
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Twinsay needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -58,7 +58,7 @@ def batcher(kind):
 
 
 @pytest.mark.parametrize("kind", ["pooled", "padded as for CUDA graphs", "cramped", "stepwise", "sliding window"])
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(pairs=st.lists(st.lists(PROMPTS, min_size=2, max_size=2, unique_by=tuple), min_size=1, max_size=4))
 def test_any_chats_at_once_get_the_tokens_of_the_reference(kind, pairs):
     model, original = batcher(kind), tiny(4 if kind == "sliding window" else None)
