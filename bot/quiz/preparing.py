@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from bot.quiz import store
 from bot.quiz.store import Quiz
+from bot.store import conversations
 from bot.store.conversations import Place
 from bot.store.transactions import read, write
 from engine.dialogue import Answerer
@@ -55,8 +56,14 @@ def _wanted(connection: Connection, place: Place, ahead: int) -> tuple[Quiz, Qui
     stored = store.questions_of(connection, quiz)
     if len(stored) >= quiz.length or sum(not question.asked_at for question in stored) >= ahead:
         return None
-    asked, stale = tuple(question.content for question in stored), store.recent_keys(connection, place)
-    return quiz, QuizRequest(topic=quiz.about, asked=asked, stale=stale, language=quiz.language, seed=quiz.seed)
+    return quiz, QuizRequest(
+        topic=quiz.about,
+        history=conversations.history(connection, place),
+        asked=tuple(question.content for question in stored),
+        stale=store.recent_keys(connection, place),
+        language=quiz.language,
+        seed=quiz.seed,
+    )
 
 
 async def _pose(database: Database, answerer: Answerer, quiz: Quiz, request: QuizRequest) -> None:

@@ -20,6 +20,7 @@ from engine.quiz.truths import Seen
 from engine.quiz.wording import ModelWorder, Worder
 
 MAX_FACTS_TRIED = 2
+FRESH_EXCHANGES = 6
 
 
 def pose(planning: Planning, model: ChatModel, decoding: Decoding, request: QuizRequest) -> Posed:
@@ -30,6 +31,7 @@ def pose_with(planning: Planning, worder: Worder, request: QuizRequest) -> Posed
     """A fact that the worder cannot ask for is replaced. If the next fares no better, the first is asked plainly."""
     topic = request.topic
     random = Random(f"{request.seed} {request.asked[-1].key() if request.asked else topic}")
+    told = [exchange.reply for exchange in request.history[-FRESH_EXCHANGES:]]
     plain: QuizQuestion | None = None
     tried: set[str] = set()
     while len(tried) < MAX_FACTS_TRIED:
@@ -40,7 +42,7 @@ def pose_with(planning: Planning, worder: Worder, request: QuizRequest) -> Posed
                 if isinstance(found, Posed):
                     return found
                 topic = found
-            ranked = picker.ranked(topic, request.asked, request.stale, random)
+            ranked = picker.ranked(topic, request.asked, request.stale, random, told)
             offered = list(
                 islice(askable(picker, (one for one in ranked if one.key() not in tried), random), worder.weighs)
             )

@@ -62,9 +62,14 @@ class Picker:
         self.referents = Referents(view)
 
     def ranked(
-        self, topic: QuizTopic, asked: Sequence[QuizQuestion], stale: Collection[str], random: Random
+        self,
+        topic: QuizTopic,
+        asked: Sequence[QuizQuestion],
+        stale: Collection[str],
+        random: Random,
+        told: Sequence[str] = (),
     ) -> list[Candidate]:
-        """In a random order that favours the better ones."""
+        """In a random order that favours the better ones. What the chat has just `told` comes after all else."""
         subjects = self._subjects(topic, asked, random)
         lately = Counter(question.property for question in asked)
         candidates, scored = list(self.candidates(subjects, asked, topic.title)), []
@@ -72,13 +77,15 @@ class Picker:
             candidates += islice(self.candidates_among(topic.entities, asked, topic.title), FAIR_SHARE)
             subjects = dict.fromkeys(topic.entities, NEW_MEMBER) | subjects
         offered = Counter(candidate.relation.entity_id for candidate in candidates)
+        just_told = Seen(*told)
         for candidate in candidates:
             relation = candidate.relation
             novelty = (0.2 if candidate.key() in stale else 1) * 0.55 ** lately[relation.property_id]
             weight = (candidate.worth * subjects[relation.entity_id] * novelty) ** SHARPNESS
             if relation.entity_id not in topic.entities:  # or a country, with its many facts, would take over
                 weight *= min(1, FAIR_SHARE / offered[relation.entity_id])
-            scored.append((random.expovariate(weight), candidate))
+            is_told = any(map(just_told.gives_away, candidate.truths))
+            scored.append(((is_told, random.expovariate(weight)), candidate))
         return [candidate for _, candidate in sorted(scored, key=lambda pair: pair[0])]
 
     def candidates(

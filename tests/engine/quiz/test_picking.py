@@ -128,3 +128,10 @@ def test_a_table_is_a_topic_by_its_files_name_or_by_a_value_in_it(database, enco
     assert {question.name for question in quiz_on(planning, "nations")} == set(rows)
     assert {question.name for question in quiz_on(planning, "africa")} == set(rows) - {"Peru"}
     assert questions_about(planning, "Peru")["capital"].mentions.subject.category == "thing"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_the_chat_has_just_told_is_not_asked_while_there_is_more(world, seed):
+    usual = posed(world, "Marie Curie", seed=seed).question.answer
+    history = (Exchange(question="Tell me about Marie Curie", reply=f"It is {usual}."),)
+    assert usual not in [question.answer for question in quiz_on(world, "Marie Curie", 2, seed=seed, history=history)]
