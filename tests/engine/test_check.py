@@ -23,6 +23,7 @@ CAPITAL = fact("France", "capital", "Paris")
 DIRECTOR = fact("Jaws", "director", "Steven Spielberg")
 INFLUENCE = fact("Kant", "influenced by", "Hume")
 WORK = replace(fact("Jane Austen", "notable work", "Emma"), deeds=frozenset({root("written")}))
+ORIGIN = replace(fact("Jaws", "country of origin", "Canada"), kinds=frozenset({"film"}))
 HOURS = fact("故宫", "开放时间", "8:30-17:00", links=False)
 CAPITAL_ZH = fact("法国", "首都", "巴黎")
 
@@ -68,6 +69,11 @@ def test_a_faithful_sentence_passes(statement, reply):
         (INFLUENCE, "Kant influenced Hume.", "reverses"),
         (WORK, "Jane Austen was written by Emma.", "reverses"),
         (WORK, "Emma was painted by Jane Austen.", "adds"),
+        (ORIGIN, "The film Jaws was filmed in Canada.", "adds 'filmed'"),
+        (fact("Jaws", "executive producer", "Verdi"), "Jaws was produced by Verdi.", "leaves out 'executive'"),
+        (fact("Verdi", "record label", "Decca"), "Verdi is a record label under Decca.", "misplaces"),
+        (fact("Verdi", "employer", "Decca"), "The employer Verdi is Decca.", "misplaces"),
+        (fact("Athens", "named after", "Athena"), "The named after of Athens is Athena.", "misplaces"),
         (fact("Brazil", "former capital", "Salvador"), "The capital of Brazil is Salvador.", "leaves out 'former'"),
         (fact("gold", "atomic number", "79", links=False), "The atomic number of gold is 79.5.", "leaves out"),
         (HOURS, "故宫的开放时间是8:30-17:30。", "leaves out"),

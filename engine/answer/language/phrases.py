@@ -16,6 +16,7 @@ class Phrases:
     stop: str
     fact: str
     fact_by_verb: str
+    fact_of_one: str
     fact_backwards: str
     examples: str
     described: str
@@ -58,6 +59,7 @@ PHRASES: dict[Language, Phrases] = {
         stop=".",
         fact="{subject}'s {property}: {value}",
         fact_by_verb="{subject} — {property}: {value}",
+        fact_of_one="The {property} of {subject} is {value}",
         fact_backwards="{value} is the {property} of {subject}",
         examples="{value}: {subject}",
         described="{entity}: {description}",
@@ -112,6 +114,7 @@ PHRASES: dict[Language, Phrases] = {
         stop="。",
         fact="{subject}的{property}：{value}",
         fact_by_verb="{subject}——{property}：{value}",
+        fact_of_one="{subject}的{property}是{value}",
         fact_backwards="{property}是{value}的有：{subject}",
         examples="{value}：{subject}",
         described="{entity}：{description}",

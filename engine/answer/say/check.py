@@ -7,7 +7,8 @@ that carry no claim. So an invented name or number fails, whatever its script or
 import re
 import unicodedata
 
-from engine.answer.language.grammar import LINKING_WORDS, NARROWING, NEGATIONS, root, word_set
+from engine.answer.language.grammar import LINKING_WORDS, NARROWING, NEGATIONS, PREPOSITIONS, root, word_set
+from engine.answer.language.meaning import VERBAL
 from engine.answer.plan.parts import Quote, Statement
 from engine.answer.say.reversal import SUBJECT, VALUE, is_reversed
 from kb.text import HAN, folded_words
@@ -16,11 +17,13 @@ _NEUTRAL = LINKING_WORDS | word_set(
     """include includes including such like known called named located name uses use under into within
     包括等个位可以约大概左右需要名叫具体详细"""
 )
+_RANKS = word_set("executive deputy vice assistant associate acting honorary 副")
 _MARKS = {"\0": [SUBJECT], "\1": [VALUE]}
 # A list may be joined otherwise, and a colon may become a verb.
 _LOOSE = {",": "(?:[,;、和]|and)", ";": "[,;]", ":": "[:是为]?", "?": r"\??"}
 _FILLER = word_set("a an the is are was were 是的了")
 _OPENING_PRONOUN = re.compile(r"^(?:(?:he|she|it|they)\b|[他她它](?!们))")
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]")
 _NUMBER = re.compile(r"(?:(?<!\w)[-−]|[$€£¥])?\d+(?:[.,:]\d+)*%?")
 
 
@@ -37,15 +40,16 @@ def check_statement(reply: str, statement: Statement) -> str | None:
     words = folded_words(re.sub("[\0\1]", " ", rest))
     if NEGATIONS.intersection(words) - {*folded_words(statement.property)}:
         return "it negates"
-    if dropped := [w for w in folded_words(statement.property) if NARROWING.fullmatch(w) and w not in words]:
+    if dropped := [w for w in folded_words(statement.property) if _narrows(w) and w not in words]:
         return f"it leaves out {dropped[0]!r}"
     stating = (
         statement.meaning.sayable
         | statement.deeds
         | {root(word) for word in folded_words(statement.property) if word not in _FILLER}
     )
-    allowed = stating | statement.kinds
-    if strange := [word for word in words if word not in _NEUTRAL and root(word) not in allowed]:
+    # What an entity is may be said as a noun. "Filmed in" would claim more than that it is a film.
+    kinds = {word for word in words if root(word) in statement.kinds and not word.endswith("ed")}
+    if strange := [word for word in words if word not in _NEUTRAL | kinds and root(word) not in stating]:
         return f"it adds {' '.join(strange)!r}"
     topic = statement.meaning.topic
     if not (topic and topic.predicate) and not stating & {root(word) for word in words}:
@@ -53,20 +57,38 @@ def check_statement(reply: str, statement: Statement) -> str | None:
     marked = [w for part in re.split("([\0\1])", rest) for w in _MARKS.get(part) or folded_words(part)]
     if is_reversed(marked, statement.property, statement.meaning):
         return "it reverses the relation"
+    if _misplaces_the_property(" ".join(marked), statement.property):
+        return "it misplaces the property"
     return None
+
+
+def _misplaces_the_property(sentence: str, label: str) -> bool:
+    """As in "S is a record label under V", "the employer S is V" and "the named after of S is V"."""
+    name = re.escape(" ".join(words := folded_words(label)))
+    if VERBAL.search(label):
+        return bool(re.search(rf"\bthe {name} of\b", sentence))
+    is_noun = not PREPOSITIONS.intersection(words)
+    return bool(
+        re.search(rf"\bthe {name} {SUBJECT}", sentence)
+        or (is_noun and re.search(rf"{SUBJECT} (?:is|was) an? {name} [a-z]", sentence))
+    )
 
 
 def check_quote(reply: str, quote: Quote) -> str | None:
     """The reply may name its subject, and drop whole sentences at the end. The rest keeps its words and order."""
     reply, text, name = _plain(reply), _plain(quote.text), _whole(_plain(quote.subject))
-    if (opening := name.match(reply)) and not name.match(text):
+    if (opening := name.match(reply)) and not name.search(_SENTENCE_END.split(text)[0]):
         reply, text = reply[opening.end() :], _OPENING_PRONOUN.sub("", text)
     if not quote.may_be_past and {"was", "were"}.intersection(folded_words(reply)):
         return "it changes the tense"
-    ends = [stop.end() for stop in re.finditer(r"[.!?](?=\s)|[。！？]", text)]
+    ends = [stop.end() for stop in _SENTENCE_END.finditer(text)]
     if _claims(reply) not in (_claims(text[:end]) for end in (*ends, len(text))):
         return "it departs from the passage"
     return None
+
+
+def _narrows(word: str) -> bool:
+    return word in _RANKS or bool(NARROWING.fullmatch(word))
 
 
 def _claims(text: str) -> tuple[list[str], list[str]]:

@@ -1,5 +1,6 @@
 """Has the model word one part of a plan. What fails the check is stated plainly instead."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -17,6 +18,7 @@ from engine.dialogue import Exchange
 
 MAX_WORDED_CHARS = 600  # a longer value is given as it is stored
 ECHOED_CHARS = 80
+_ONE_NOUN = re.compile(r"(?:\w+ )?\w*[^\Ws]")
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def plainly(phrases: Phrases, part: Statement | Quote) -> str:
         subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
         by_noun = phrases.fact_backwards if part.backwards else phrases.fact
         pattern = phrases.fact_by_verb if VERBAL.search(part.property) or part.flag() is not None else by_noun
+        if pattern == phrases.fact and part.links and len(part.values) == 1 and _ONE_NOUN.fullmatch(part.property):
+            pattern = phrases.fact_of_one
         if part.backwards and part.meaning.topic and part.meaning.topic.key == "kind":
             pattern = phrases.examples
         return sentence_case(phrases.sentence(pattern.format(subject=subject, property=part.property, value=value)))
