@@ -82,3 +82,18 @@ def test_the_plain_question_of_a_phrase_reads_well_and_leads_back_to_its_fact(ta
     (statement,) = talk("Who influenced Kant?").plan.parts
     assert statement.plain_question == "What is Kant influenced by?"
     assert talk(statement.plain_question).facts == [("Kant", "influenced by", "Hume")]
+
+
+def test_an_abstract_can_say_what_kind_of_thing_is_sought(talk, database):
+    load(database, "more", Abstract("Neon", "Neon is a chemical element."), Statement("Neon", "group", "noble gas"))
+    assert talk("Which elements are noble gases?").facts == [("Neon", "group", "noble gas")]
+    assert talk("Which planets are noble gases?").facts == []
+
+
+def test_a_passage_must_hold_the_number_that_is_asked_about(talk, database):
+    told = {"Oxygen": 8, "Iron": 26}
+    load(
+        database, "more", *(Abstract(k, f"{k} is a chemical element with atomic number {n}.") for k, n in told.items())
+    )
+    assert talk("What is Oxygen?", "Which element has atomic number 26?").facts[0][0] == "Iron"
+    assert talk("Which element has atomic number 79?").facts == []

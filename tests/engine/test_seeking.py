@@ -29,6 +29,14 @@ Bookings can be cancelled free of charge until 48 hours before arrival.
 ## Parking
 
 The garage is behind the house. It costs 12 euros a night.
+
+## Pets
+
+Dogs are welcome in 6 rooms.
+
+## Breakfast
+
+Breakfast is served from 7:30.
 """,
 }
 
@@ -82,6 +90,18 @@ def test_a_role_or_a_first_name_stands_for_its_person(office, question):
 def test_a_heading_brings_what_stands_under_it(office):
     assert "48 hours" in office("What is the cancellation policy?").text
     assert "12 euros" not in office("What is the cancellation policy?").text
+
+
+def test_a_count_is_found_in_a_passage(office):
+    assert "6 rooms" in office("How many rooms welcome dogs?").text
+
+
+def test_a_heading_is_not_said_twice(office):
+    assert office("When is breakfast served?").text.count("Breakfast") == 1
+
+
+def test_a_section_that_has_the_questions_rarest_word_is_offered(office):
+    assert "Pets" in office("can I bring my dog").text
 
 
 def test_an_age_at_death_counts_whole_years(talk):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from engine.answer.language.grammar import FUNCTION_WORDS, SLOT, content, rarity, root, wanted
+from engine.answer.language.grammar import FUNCTION_WORDS, NARROWING, SLOT, content, rarity, root, wanted
 from engine.answer.plan.parts import Part
 from engine.answer.plan.stating import Stating
 from engine.answer.view import View
@@ -50,18 +50,32 @@ def best_sentence(view: View, candidates: list[Passage], words: list[str]) -> Pa
     """The one that holds nearly all that the question says, in itself or in its entity's name."""
     asked = _weighted_terms(words)
     lasting = words[:2] == ["how", "long"]
-    if lasting:
-        del asked["long"]
+    if words[:1] == ["how"] and words[1:2] in (["long"], ["many"], ["much"]):
+        asked.pop(root(words[1]), None)
+    numbers = {term for term in asked if term.isdigit()}
 
     def coverage(sentence: Passage) -> float:
         text = " ".join([sentence.text, *view.knowledge.entity(sentence.entity_id).labels.values()])
         held = {*terms(text), *map(root, folded_words(text))} & asked.keys()
+        if not numbers <= held:
+            return 0
         return min(len(held) / len(asked), sum(asked[term] for term in held) / sum(asked.values()))
 
     if lasting or wanted(words) in ("time", "amount"):
         candidates = [sentence for sentence in candidates if _FIGURE.search(sentence.text)]
+    if words[:2] == ["how", "many"]:
+        candidates = [sentence for sentence in candidates if _counts(sentence.text, words)]
     best = max(candidates, key=coverage) if asked and candidates else None
     return best if best and coverage(best) >= MIN_COVERAGE else None
+
+
+def _counts(sentence: str, asked: list[str]) -> bool:
+    """ "Its four largest moons" are not all of them."""
+    said = folded_words(sentence)
+    return any(
+        _FIGURE.match(word) and (following in asked or not NARROWING.fullmatch(following))
+        for word, following in pairwise([*said, ""])
+    )
 
 
 def _weighted_terms(words: list[str]) -> dict[str, float]:

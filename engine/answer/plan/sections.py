@@ -1,13 +1,13 @@
 """Finds the paragraph of a note that a question is about, by its heading or its meaning."""
 
 from engine.answer.catalogue import Section
-from engine.answer.language.grammar import content, root, wanted
+from engine.answer.language.grammar import content, rarity, root, wanted
 from engine.answer.language.meaning import roots
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.plan.passages import MAX_SENTENCE_CHARS
 from engine.dialogue import Choice
-from kb.text import folded_words, sentences
+from kb.text import HAN, folded_words, sentences
 
 # Cosines. A paragraph that is merely on the subject reaches the second, so it is offered and not given.
 ANSWER_ABOVE = 0.82
@@ -27,12 +27,15 @@ def by_heading(inquiry: Inquiry, question: str) -> Plan | None:
 
 def by_meaning(inquiry: Inquiry, question: str, entity: int | None = None) -> Plan | None:
     closest = inquiry.view.catalogue.closest_section(question, entity)
-    if not closest or closest[0] < OFFER_ABOVE:
+    if not closest:
         return None
     closeness, section = closest
     words = folded_words(question)
-    said = {root(word) for word in content(words)}
-    shared = said & roots([section.passage.text]) - section.roots
+    said, held = {root(word) for word in content(words)}, roots([section.passage.text])
+    rarest = max((word for word in content(words) if not HAN.match(word)), key=rarity, default="")
+    if closeness < OFFER_ABOVE and (entity is not None or root(rarest) not in held):
+        return None
+    shared = said & held - section.roots
     if closeness >= ANSWER_ABOVE and shared and wanted(words) != "amount":
         return _quoting(inquiry, [section])
     text = inquiry.phrases.nearest_note.format(heading=section.heading)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from engine.answer.language import forms
-from engine.answer.language.grammar import PRONOUN, content, root, spaced, wanted
+from engine.answer.language.grammar import NEGATIONS, PRONOUN, content, root, spaced, wanted
 from engine.answer.language.meaning import roots
 from engine.answer.language.phrases import sentence_case
 from engine.answer.plan.compare import measure
@@ -15,11 +15,12 @@ from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.select.verdict import Verdict
 from kb.model import Relation
-from kb.text import Word, words
+from kb.text import Word, folded_words, sentences, words
 
 MAX_TIED = 3
 MAX_REMEMBERED = 5
 MAX_WORDS = 30
+MAX_DESCRIBED = 100
 # They ask for a list, or stand for whatever is in it.
 _IDLE = roots(
     [
@@ -66,7 +67,7 @@ def seek(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
             return _foremost(inquiry, holders if met else None, left, explained, highest, topics)
     if not holders or not _fit(inquiry, question, said, met, holders):
         return None
-    if any(root(word) not in explained for word in content(rest)):
+    if (left := {root(word) for word in content(rest)} - explained) and not _describes_all(inquiry, left, holders):
         return _of_the_one(inquiry, question, found, met, holders)
     told = max(reversed(met), key=lambda condition: condition.is_stated)
     statement = inquiry.stating.shared(holders, [c.facts for c in (told, *met)], _as_said(question, found, told))
@@ -92,6 +93,16 @@ def _fit(inquiry: Inquiry, question: str, said: list[str], met: list[Condition],
     if wanted(said) == "person" and profile.kinds and not profile.is_person:
         return False
     return len(met) > 1 or met[0].is_stated or not met[0].is_link or forms.asks_for_several(question)
+
+
+def _describes_all(inquiry: Inquiry, said: set[str], holders: list[int]) -> bool:
+    """A table may say only in each row's abstract that it is about "a chemical element"."""
+    openings: dict[int, str] = {}
+    for passage in inquiry.view.knowledge.passages(holders[:MAX_DESCRIBED]):
+        openings.setdefault(passage.entity_id, "".join(sentences(passage.text)[:1]))
+    return len(openings) == len(holders) and all(
+        said <= roots([text]) and not NEGATIONS.intersection(folded_words(text)) for text in openings.values()
+    )
 
 
 def _as_said(question: str, found: list[Word], condition: Condition) -> str:

@@ -13,7 +13,7 @@ from engine.answer.view import View
 from engine.dialogue import Evidence, Language, language_of
 from kb.model import Fact, Passage, Relation
 from kb.records import Kind
-from kb.text import HAN
+from kb.text import HAN, headings
 
 MAX_VALUES = 8
 MAX_LIST_CHARS = 160
@@ -113,7 +113,9 @@ class Stating:
         )
         died = self._view.knowledge.facts([entity.id], self._view.meanings.with_topic("death-date", "death-place"))
         past = bool(died or re.search(r"\d ?[-–] ?\d|\b(?:was|were|former)\b", passage.text))
-        return Quote(label, passage.text, is_description, past, (evidence,))
+        body = passage.text.removeprefix(headed := headings(passage.text))
+        repeats = body.casefold().startswith(headed.removesuffix(": ").casefold())  # "Breakfast: Breakfast is at 8."
+        return Quote(label, body if repeats else passage.text, is_description, past, (evidence,))
 
     def _value(self, fact: Fact) -> str:
         if fact.value_id is not None:

@@ -31,6 +31,8 @@ def by_search(inquiry: Inquiry, question: str, named: Reading | None = None) -> 
 
 def _could_follow_up(inquiry: Inquiry, words: list[str], best: Passage, found: list[Passage]) -> bool:
     """It names a property, or another entity's sentence fits it too. Then it could be put about anything."""
+    if any(map(str.isdigit, words)):  # "which element has the number 26?" looks for a new one
+        return False
     said = {root(word) for word in content(words)}
     labels = (label for meaning in inquiry.view.meanings.of_property.values() for label in meaning.label_roots)
     others = [sentence for sentence in found if sentence.entity_id != best.entity_id]
