@@ -53,7 +53,7 @@ class Catalogue:
 
     def with_value(self, words: Sequence[str]) -> list[Fact]:
         """The facts whose value these folded words name, in the singular or the plural, or as "African" does."""
-        forms = ([*words[:-1], words[-1].removesuffix(ending)] for ending in ("", "n", "an"))
+        forms = ([*words[:-1], words[-1].removesuffix(ending)] for ending in ("", "es", "n", "an"))
         return next(filter(None, (self._by_words.get(_key(form)) for form in forms)), [])
 
     def closest_section(self, question: str, entity: int | None) -> tuple[float, Section] | None:
