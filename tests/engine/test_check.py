@@ -117,3 +117,27 @@ def test_the_living_are_not_spoken_of_in_the_past():
     quote = Quote("Björk", "Icelandic singer", True, False, ())
     assert check_quote("Björk is an Icelandic singer.", quote) is None
     assert check_quote("Björk was an Icelandic singer.", quote) == "it changes the tense"
+
+
+@pytest.mark.parametrize("label", ["capital", "highest point", "employer", "mascot", "director", "head of state"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{V} is the {P} of {S}.",
+        "{V} is {P} of {S}.",
+        "{V} is known as the {P} of {S}.",
+        "{V} is called the {P} of {S}.",
+        "{V} is the {P} for {S}.",
+        "{V} is the {P} in {S}.",
+        "{V} is the name of the {P} of {S}.",
+        "{V} is known as {S}'s {P}.",
+        "{V}, the {P} of {S}.",
+        "The {P} of {S} is known as {V}.",
+        "The name of {S}'s {P} is {V}.",
+        "In {S}, the {P} is {V}.",
+        "{S} has {V} as its {P}.",
+        "{S} has a {P} named {V}.",
+    ],
+)
+def test_no_way_of_saying_it_passes_with_its_ends_swapped(label, frame):
+    assert check_statement(frame.format(S="Beta", P=label, V="Alpha"), fact("Alpha", label, "Beta"))

@@ -8,6 +8,8 @@ from kb.text import HAN, folded_words
 
 SUBJECT, VALUE = "S", "V"
 _HAVING = word_set("has have had holds held uses")
+# After these, "the continent of Asia" is Asia itself.
+_APPOSING = _HAVING | word_set("in on at from to into within under with by")
 
 
 def is_reversed(words: list[str], label: str, meaning: Meaning) -> bool:
@@ -40,7 +42,7 @@ def _english_owner(words: list[str], first: int, second: int, label: list[str], 
 
 
 def _possesses(words: list[str], end: int, noun: frozenset[str]) -> bool:
-    """As in "the capital of E" and "E's capital", but not "has a capital of E"."""
+    """As in "the capital of E" and "E's capital", but not "has a capital of E" or "is on the continent of E"."""
     if words[end + 1 : end + 2] == ["s"]:
         return True
     start = end
@@ -51,9 +53,13 @@ def _possesses(words: list[str], end: int, noun: frozenset[str]) -> bool:
     ):
         start -= 1
     phrase = words[start:end]
-    opened = phrase[:1] in (["the"], ["a"], ["an"], ["one"]) or not start
     keys = [index for index, word in enumerate(phrase) if root(word) in noun]
-    return bool(opened and keys and {"of", "in", "for"}.intersection(phrase[keys[0] :]))
+    if not keys or not {"of", "in", "for", "to", "within"}.intersection(phrase[keys[0] :]):
+        return False
+    is_opened = phrase[0] in ("the", "a", "an", "one") or not start
+    lead = phrase[: keys[0]]
+    is_noun = bool(lead) or not (phrase[0].endswith("ed") or phrase[0] == "born")
+    return is_opened or (is_noun and not _APPOSING.intersection(lead))
 
 
 def _chinese_owner(words: list[str], first: int, second: int, label: list[str], meaning: Meaning) -> int:
