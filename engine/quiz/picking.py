@@ -122,15 +122,21 @@ class Picker:
     def with_current_answer(self, candidate: Candidate) -> Candidate:
         """A graph lists former values beside current ones. All count, but the one to reveal is no former one."""
         self.referents.load([truth.entity for truth in candidate.truths if truth.entity is not None])
-        current = (
+        current = [
             at
             for at, truth in enumerate(candidate.truths)
             if self._guessable(truth) and (truth.entity is None or not self.referents.is_gone(truth.entity))
-        )
-        first = next(current, 0)
+        ]
+        described = (at for at in current if self._is_described_as(candidate.truths[at], candidate.property))
+        first = next(described, current[0] if current else 0)
         order = [first, *(at for at in range(len(candidate.facts)) if at != first)]
         facts, truths = tuple(candidate.facts[at] for at in order), tuple(candidate.truths[at] for at in order)
         return replace(candidate, facts=facts, truths=truths)
+
+    def _is_described_as(self, truth: Truth, label: str) -> bool:
+        """Of several capitals, the present one is "capital city of the United States"."""
+        descriptions = self.view.knowledge.entity(truth.entity).descriptions.values() if truth.entity else ()
+        return any(text.removeprefix("the ").startswith(f"{label} ") for text in descriptions)
 
     def _subjects(self, topic: QuizTopic, asked: Sequence[QuizQuestion], random: Random) -> dict[int, float]:
         knowledge, found = self.view.knowledge, dict[int, float]()

@@ -27,6 +27,7 @@ _NO_ONE = re.compile(
     r"|manufacturer|publisher|broadcaster|developer|transcontinental country|国家)s?$"
 )
 _ENDED = re.compile(r"\d{3} ?(?:BCE?)? ?[-–] ?(?:c\. ?)?\d|\b(?:former|historical|ancient|defunct|extinct|died)\b")
+KINDS_FOR_ONE_GONE = 5
 _GONE = re.compile(r"^(?:former|historical|ancient|defunct|extinct|obsolete) ")
 _ABSTRACT = re.compile(
     r"(?:language|dialect|award|prize|medal|holiday|religion|denomination|genre|currency|profession|occupation|position"
@@ -85,8 +86,9 @@ class Referents:
         return not nouns and any(_ABSTRACT.search(_head_noun(kind)) for kind in self.kinds(entity))
 
     def is_gone(self, entity: int) -> bool:
-        """As a "historical country" is, and an "obsolete currency"."""
-        return any(map(_GONE.match, self.kinds(entity)))
+        """As a "historical country" is. One such kind among many is only what it once was."""
+        kinds = self.kinds(entity)
+        return 0 < len(kinds) <= KINDS_FOR_ONE_GONE * sum(bool(_GONE.match(kind)) for kind in kinds)
 
     def tense(self, entity: int, is_person: bool) -> Tense:
         """Someone with a birth and no death is taken to be alive. With neither, they may be or not."""

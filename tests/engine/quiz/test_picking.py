@@ -7,7 +7,7 @@ from engine.dialogue import Exchange
 from engine.quiz.grading import is_right
 from engine.quiz.master import pose_with
 from engine.quiz.messages import QuizRequest
-from kb.records import Statement
+from kb.records import Abstract, Kind, Statement
 from tests.engine.quiz.world import GRAPH, ScriptedWorder, questions_about, quiz_on
 from tests.engine.test_own_knowledge import load
 
@@ -75,6 +75,20 @@ def test_an_answer_is_not_asked_for_if_the_name_tells_it_nor_offered_if_the_name
 
 def test_a_language_or_an_award_is_not_said_to_lie_in_a_country(world):
     assert "country" not in questions_about(world, "Nobel Prize in Physics") | questions_about(world, "Polish")
+
+
+def test_a_country_with_a_past_is_asked_about_as_it_is_now(database, encoder):
+    kinds = ["country", "republic", "federation", "sovereign state", "superpower", "historical unrecognized state"]
+    load(
+        database,
+        "union",
+        *(Statement("Union", "instance of", kind, Kind.ENTITY) for kind in kinds),
+        *(Statement("Union", "capital", city, Kind.ENTITY) for city in ("Oldport", "Newtown")),
+        *(Statement(person, "place of birth", "Oldport", Kind.ENTITY) for person in ("A", "B", "C")),
+        Abstract("Newtown", "capital city of the Union", is_description=True),
+    )
+    capital = questions_about(Planning(database, encoder), "Union")["capital"]
+    assert (" is " in capital.text, capital.answer) == (True, "Newtown")
 
 
 def test_a_former_value_counts_but_is_not_the_one_revealed(world):
