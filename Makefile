@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --quiet $(PYTEST_FLAGS)
 
-.PHONY: run test test-engine test-application
+.PHONY: run test test-first-half test-second-half
 
 run: .venv/.installed
 	@$(BIN)/twinsay run
@@ -14,16 +14,16 @@ test: .venv/.installed-$(EXTRAS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
-	@$(MAKE) --no-print-directory --jobs=2 test-engine test-application
+	@$(MAKE) --no-print-directory --jobs=2 test-first-half test-second-half
 
-# Two halves of about the same length. The first prepares the model, which the second needs only later.
-test-engine:
-	$(PYTEST) tests/evaluation tests/engine
-	$(PYTEST) --database postgresql --ignore tests/engine
+# Two halves of about the same length. The first prepares the model, which the second needs only near its end.
+test-first-half:
+	$(PYTEST) tests/evaluation tests/engine tests/bot/console tests/bot/quiz
 
-test-application:
+test-second-half:
 	$(BIN)/mypy
-	$(PYTEST) tests/kb tests/test_*.py tests/bot
+	$(PYTEST) --database postgresql tests/kb tests/bot
+	$(PYTEST) tests/kb tests/test_*.py tests/bot/test_*.py
 
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Twinsay needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -15,7 +15,7 @@ from engine.dialogue import Choice, Exchange
 from engine.quiz.messages import Posed, QuizTopic
 from engine.quiz.picking import Picker
 from kb import browsing, groups
-from kb.model import Entity
+from kb.model import Entity, Relation
 from kb.records import SUBCLASS_OF, handle
 from kb.schema import Naming
 from kb.text import folded_words, name_key, terms
@@ -32,6 +32,7 @@ MAX_NAMESAKES = 6
 SUGGESTIONS = 4
 RICH = 6  # questions
 
+_GROUPING = ("within", "country", "continent", "whole", "kind", "location", "terrain", "department")
 _JUST_NOW = re.compile(
     r"(?:this|that)(?: topic| one)?|what we (?:just )?(?:discussed|talked about)|[这那]个|刚才.*|", re.I
 )
@@ -121,9 +122,15 @@ def _playable(picker: Picker, entity: Entity) -> QuizTopic | None:
         return QuizTopic(title=title, about=entity.id, entities=(entity.id,))
     # Little may be said of Africa, and much of the countries that are in it.
     knowledge = picker.view.knowledge
-    pointing = [relation.far_ends() for relation in knowledge.relations([entity.id], MAX_MEMBERS) if relation.backwards]
+    pointing = [r.far_ends() for r in knowledge.relations([entity.id], MAX_MEMBERS) if _contains(picker, r)]
     gathered = _by_fame(picker, max(pointing, key=len, default=[]))
     return QuizTopic(title=title, about=entity.id, entities=gathered) if _make_a_quiz(picker, gathered, title) else None
+
+
+def _contains(picker: Picker, relation: Relation) -> bool:
+    """A quiz on those who speak a language is none on the language. A column that nobody foresaw may group its rows."""
+    meaning = picker.view.meanings.of_property.get(relation.property_id)
+    return relation.backwards and not (meaning and meaning.topic and meaning.topic.key not in _GROUPING)
 
 
 def _group(picker: Picker, words: str) -> QuizTopic | None:

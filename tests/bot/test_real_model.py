@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import closing
 
+import pytest
+
 from bot.installation import load_engine
 from bot.settings import Settings
 from tests.bot.running import RunningBot
@@ -11,6 +13,7 @@ from tests.bot_api import Chatter
 PATIENCE_SECONDS = 300
 
 
+@pytest.mark.once
 async def test_a_follow_up_is_answered_from_the_starter_knowledge(api, database):
     with closing(await asyncio.to_thread(load_engine, Settings(), database)) as engine:
         bot = RunningBot(api, database, engine)

@@ -9,7 +9,8 @@ TOKENS = 8
 def reference(model, factual, counterfactual, stop_tokens, weight=1.0):
     reply = []
     for step in range(TOKENS):
-        p, p_hat = (model(torch.tensor([x + reply])).logits[0, -1].softmax(-1) for x in (factual, counterfactual))
+        ends = (model(torch.tensor([x + reply]), logits_to_keep=1).logits[0, -1] for x in (factual, counterfactual))
+        p, p_hat = (logits.softmax(-1) for logits in ends)
         token = int((p - weight * 0.3**step * p_hat).argmax())
         if token in stop_tokens:
             break

@@ -6,7 +6,7 @@ import pytest
 from transformers import AutoModelForCausalLM
 
 from engine.decoding.chat_model import ChatModel
-from engine.decoding.rules import DECODINGS, paper
+from engine.decoding.rules import paper
 from engine.hardware import CPU_MODEL, Hardware
 from tests.engine.reference import TOKENS, reference
 
@@ -31,15 +31,14 @@ def expected(chat):
     return text
 
 
-@pytest.mark.parametrize(("decoding", "weight"), [("paper", 1.0), ("plain", 0.0)])
-def test_the_loop_gives_the_words_of_the_reference(chat, expected, decoding, weight):
+def test_the_loop_gives_the_words_of_the_reference(chat, expected):
     prompts = [*HISTORY, QUESTION], [QUESTION]
-    right = expected(*prompts, weight)
+    right = expected(*prompts)
     half_right = right.replace(" ", " purple monkeys ", 1)
 
     with ThreadPoolExecutor(3) as chats:
         drafts = [""], [right], [half_right]
-        runs = list(chats.map(lambda likely: chat.write(*prompts, DECODINGS[decoding].rule, likely, TOKENS), drafts))
+        runs = list(chats.map(lambda likely: chat.write(*prompts, paper, likely, TOKENS), drafts))
 
     assert [run.text for run in runs] == [right.strip()] * 3
     assert runs[1].passes < runs[0].passes

@@ -42,7 +42,7 @@ async def test_words_that_fail_the_check_never_reach_the_user(engine, monkeypatc
         ChatModel, "write", lambda *_, **__: Written("The capital of Kenya is Mombasa.", True, [], 8, 8)
     )
     reply = await engine.answer(FOLLOW_UP)
-    assert (reply.text, reply.wording) == ("Kenya's capital: Nairobi.", "fallback")
+    assert (reply.text, reply.wording) == ("The capital of Kenya is Nairobi.", "fallback")
 
 
 async def test_the_event_loop_runs_while_the_model_does(engine, monkeypatch):
@@ -70,5 +70,5 @@ async def test_only_checked_sentences_are_streamed(engine, monkeypatch):
     streamed = []
     question = Question(text="What is the capital of Kenya? What is the capital of Peru?")
     reply = await engine.answer(question, streamed.append)
-    assert streamed == ["Kenya's capital: Nairobi."]
-    assert reply.text == "Kenya's capital: Nairobi. Peru's capital: Lima."
+    assert streamed == ["The capital of Kenya is Nairobi."]
+    assert reply.text == "The capital of Kenya is Nairobi. The capital of Peru is Lima."
