@@ -19,13 +19,8 @@ def is_blocked(connection: Connection, sender: Sender) -> bool:
     return bool(held and held.blocked)
 
 
-def refusal(connection: Connection, message: Message) -> str | None:
-    """What to say in place of any response. Someone who is blocked is told nothing."""
-    return "" if is_blocked(connection, message.sender) else None
-
-
-def over_allowance(connection: Connection, message: Message) -> str | None:
-    limited = standing.allowance_and_use(connection, message.sender.account)
+def over_allowance(connection: Connection, message: Message, held: standing.Standing = None) -> str | None:
+    limited = standing.allowance_and_use(connection, message.sender.account, held)
     if limited and limited[1] >= limited[0]:
         return _SPENT[people.language(connection, message.sender)].format(allowance=limited[0])
     return None

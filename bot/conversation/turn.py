@@ -11,6 +11,7 @@ from bot.conversation import commands, gate
 from bot.conversation.commands import Command
 from bot.conversation.messages import FrontEnd, Message, Response
 from bot.conversation.words import WORDS
+from bot.oversight import standing
 from bot.quiz import intents, preparing, starting
 from bot.quiz import store as quizzes
 from bot.quiz.moves import TIMER
@@ -68,8 +69,9 @@ def _understand(
     connection: Connection, message: Message, history: Sequence[Exchange] | None
 ) -> Question | Opening | Command | str | None:
     """What the message asks for, or why that is refused. None if it is no text."""
-    if (refusal := gate.refusal(connection, message)) is not None:
-        return refusal
+    held = standing.of(connection, message.sender.account)
+    if held and held.blocked:
+        return ""  # they are told nothing
     if message.text is None:
         return None
     text = storable(message.text).strip()
@@ -78,7 +80,7 @@ def _understand(
         return command
     if command.name not in ("quiz", "choices") and (command.name != "ask" or not command.argument):
         return command
-    if spent := gate.over_allowance(connection, message):
+    if spent := gate.over_allowance(connection, message, held):
         return spent
     if command.name != "ask":
         wish = intents.wish_in(command.argument)
@@ -88,7 +90,7 @@ def _understand(
     return Question(
         text=text,
         history=conversations.history(connection, message.place) if history is None else tuple(history[-MAX_HISTORY:]),
-        language=language_of(text, default=people.language(connection, message.sender)),
+        language=language_of(text, default=(held and held.language) or message.sender.locale),
         decoding=gate.variant(connection, message.sender),
     )
 
@@ -101,7 +103,7 @@ def _record(
     # In a quiz, only /ask gets this far.
     if commands.parse(message.text or "") and (quiz := quizzes.running(connection, message.place)):
         quizzes.stray(connection, quiz)
-    return _respond(connection, message, front_end, Response(reply.text, turn))
+    return _respond(connection, message, front_end, Response(reply.text, turn), person_id)
 
 
 def _start_quiz(
@@ -123,11 +125,13 @@ def _refuse_attachment(connection: Connection, message: Message, front_end: Fron
     return _respond(connection, message, front_end, Response(words.text_only))
 
 
-def _respond(connection: Connection, message: Message, front_end: FrontEnd, response: Response) -> Response:
+def _respond(
+    connection: Connection, message: Message, front_end: FrontEnd, response: Response, person_id: int | None = None
+) -> Response:
     # Someone who is turned away is not remembered.
     known = message.admitted or people.is_admitted(connection, message.sender, message.place.chat)
     has_room = response.text and not response.poll
-    if known and has_room and people.inform(connection, people.meet(connection, message.sender)):
+    if known and has_room and people.inform(connection, person_id or people.meet(connection, message.sender)):
         notice = WORDS[people.language(connection, message.sender)].logged
         if notice not in response.text:
             response = replace(response, text=f"{response.text}\n\n{notice}")

@@ -58,7 +58,8 @@ def _rows_about(connection: Connection, person_id: int) -> Iterator[tuple[str, d
 def forget(connection: Connection, person_id: int) -> None:
     """An invitation, a block or a limit stays, under a hash of the account: erasing neither gains nor loses one."""
     account = connection.execute(select(people.c.account).where(people.c.id == person_id)).scalar_one()
-    held, limited = standing.of(connection, account), standing.allowance_and_use(connection, account)
+    held = standing.of(connection, account)
+    limited = standing.allowance_and_use(connection, account, held)
     rated = connection.scalars(select(ratings.c.turn_id).where(ratings.c.person_id == person_id)).all()
     while erase_turns(connection, turns.c.person_id == person_id):
         pass

@@ -14,14 +14,18 @@ from bot.store.people import HAS_ACCOUNT, Role, either_spelling
 from bot.store.schema import conversations, now, people, turns
 from bot.store.upserts import upsert
 
+Standing = Row[*tuple[Any, ...]] | None
+
 _OF_ACCOUNT = (
-    select(people.c.id, people.c.role, *standings.c["blocked", "allowance", "spent", "forgotten_at", "confirm_by"])
+    select(
+        *people.c["id", "role", "language"], *standings.c["blocked", "allowance", "spent", "forgotten_at", "confirm_by"]
+    )
     .outerjoin(standings)
     .where(HAS_ACCOUNT)
 )
 
 
-def of(connection: Connection, account: str) -> Row[*tuple[Any, ...]] | None:
+def of(connection: Connection, account: str) -> Standing:
     return connection.execute(_OF_ACCOUNT, either_spelling(account)).first()
 
 
@@ -30,9 +34,9 @@ def change(connection: Connection, person_id: int, **values: object) -> None:
     connection.execute(row.on_conflict_do_update(index_elements=["person_id"], set_=values))
 
 
-def allowance_and_use(connection: Connection, account: str) -> tuple[int, int] | None:
+def allowance_and_use(connection: Connection, account: str, held: Standing = None) -> tuple[int, int] | None:
     """None where nothing limits them. Everyone's allowance is not for the owner, nor for the operator's own tools."""
-    held = of(connection, account)
+    held = held or of(connection, account)
     allowance = held.allowance if held else None
     if allowance is None and account.startswith("telegram:") and not (held and held.role == Role.OWNER):
         allowance = options.get(connection, Option.ALLOWANCE)

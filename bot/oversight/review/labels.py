@@ -60,7 +60,7 @@ def results(connection: Connection) -> dict[str, Result]:
     """By criterion. Items with the same ballots are counted together, so this reads few rows."""
     patterns: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     alike = votes.c.criterion, votes.c.ballots
-    for key, ballots, count in connection.execute(select(*alike, func.count()).group_by(*alike)):
+    for key, ballots, count in connection.execute(select(*alike, func.count()).group_by(*alike).order_by(*alike)):
         patterns[key][tuple(ballots.split(","))] = count
     found = {}
     for criterion in (*OF_REPLIES, *OF_QUESTIONS):
