@@ -5,6 +5,11 @@ BIN := .venv/bin
 
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --quiet $(PYTEST_FLAGS)
 
+# These run on both databases. `pytest --database postgresql` repeats every test that uses one.
+STORAGE_TESTS := tests/kb tests/bot/quiz/test_review.py \
+	$(patsubst %,tests/bot/test_%.py,transactions processes operations jobs turn telegram_chat telegram_faults) \
+	$(patsubst %,tests/bot/console/test_%.py,conversations knowledge privacy)
+
 .PHONY: run test test-first-half test-second-half
 
 run: .venv/.installed
@@ -22,7 +27,7 @@ test-first-half:
 
 test-second-half:
 	$(BIN)/mypy
-	$(PYTEST) --database postgresql tests/kb tests/bot
+	$(PYTEST) --database postgresql $(STORAGE_TESTS)
 	$(PYTEST) tests/kb tests/test_*.py tests/bot/test_*.py
 
 .venv/.installed: pyproject.toml

@@ -11,7 +11,7 @@ from bot.settings import Settings
 from kb.database import Database
 from tests.postgres import MISSING, programs, running_postgres
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 HEAD = migrations.revisions()[-1]

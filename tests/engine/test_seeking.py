@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.installation import open_database
+from bot.settings import Settings
 from engine.answer.answerer import Planning
 from kb.importers import read_paths
 from kb.importers.inputs import Options
@@ -41,12 +43,19 @@ Breakfast is served from 7:30.
 }
 
 
+@pytest.fixture(scope="module")
+def office_planning(encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("office")
+    with open_database(Settings(home=folder / "home", database_url=None)) as database:
+        for name, text in FILES.items():
+            (folder / name).write_text(text)
+            load_source(database, name, read_paths([folder / name], unreported, Options()), unreported)
+        yield Planning(database, encoder)
+
+
 @pytest.fixture
-def office(database, encoder, tmp_path):
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-        load_source(database, name, read_paths([tmp_path / name], unreported, Options()), unreported)
-    return Talk(Planning(database, encoder))
+def office(office_planning):
+    return Talk(office_planning)
 
 
 @pytest.mark.parametrize(
