@@ -72,6 +72,7 @@ def test_a_faithful_sentence_passes(statement, reply):
         (ORIGIN, "The film Jaws was filmed in Canada.", "adds 'filmed'"),
         (fact("Jaws", "executive producer", "Verdi"), "Jaws was produced by Verdi.", "leaves out 'executive'"),
         (fact("Verdi", "record label", "Decca"), "Verdi is a record label under Decca.", "misplaces"),
+        (fact("Verdi", "occupation", "composer"), "Verdi is an occupation, composer.", "misplaces"),
         (fact("Verdi", "employer", "Decca"), "The employer Verdi is Decca.", "misplaces"),
         (fact("Athens", "named after", "Athena"), "The named after of Athens is Athena.", "misplaces"),
         (fact("Brazil", "former capital", "Salvador"), "The capital of Brazil is Salvador.", "leaves out 'former'"),

@@ -70,7 +70,7 @@ def _misplaces_the_property(sentence: str, label: str) -> bool:
     is_noun = not PREPOSITIONS.intersection(words)
     return bool(
         re.search(rf"\bthe {name} {SUBJECT}", sentence)
-        or (is_noun and re.search(rf"{SUBJECT} (?:is|was) an? {name} [a-z]", sentence))
+        or (is_noun and re.search(rf"{SUBJECT} (?:is|was) an? {name}\b", sentence))
     )
 
 
