@@ -130,7 +130,9 @@ def _playable(picker: Picker, entity: Entity) -> QuizTopic | None:
 def _contains(picker: Picker, relation: Relation) -> bool:
     """A quiz on those who speak a language is none on the language. A column that nobody foresaw may group its rows."""
     meaning = picker.view.meanings.of_property.get(relation.property_id)
-    return relation.backwards and not (meaning and meaning.topic and meaning.topic.key not in _GROUPING)
+    if not relation.backwards or picker.referents.is_abstract(relation.entity_id):
+        return False
+    return not (meaning and meaning.topic) or meaning.topic.key in _GROUPING
 
 
 def _group(picker: Picker, words: str) -> QuizTopic | None:

@@ -149,3 +149,15 @@ def test_what_the_chat_has_just_told_is_not_asked_while_there_is_more(world, see
     usual = posed(world, "Marie Curie", seed=seed).question.answer
     history = (Exchange(question="Tell me about Marie Curie", reply=f"It is {usual}."),)
     assert usual not in [question.answer for question in quiz_on(world, "Marie Curie", 2, seed=seed, history=history)]
+
+
+def test_a_language_is_no_quiz_on_those_who_write_in_it(database, encoder):
+    writers = ("Alba", "Boris", "Carla", "Dmitri")
+    load(
+        database,
+        "writers",
+        Statement("Elvish", "instance of", "language", Kind.ENTITY),
+        *(Statement(name, "writing language", "Elvish", Kind.ENTITY) for name in writers),
+        *(Statement(name, "place of birth", f"Town {n}", Kind.ENTITY) for name, n in zip(writers, "KLMN", strict=True)),
+    )
+    assert posed(Planning(database, encoder), "Elvish").outcome == "thin"
