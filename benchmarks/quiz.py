@@ -15,7 +15,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -42,6 +42,7 @@ from engine.quiz.messages import QuizRequest
 from engine.quiz.picking import Picker
 from engine.quiz.wording import ModelWorder
 from kb.database import Database
+from kb.errors import UserError
 from kb.records import WIKIDATA, entity_id
 
 QUIZZES_OF_EACH, QUESTIONS, MIN_PROPERTIES, AT_ONCE = 100, 8, 7, 4
@@ -75,7 +76,9 @@ def questions(home: str, dump: str, lines: str, seed: str = "0") -> None:
 
     async def work(engine: LocalEngine) -> None:
         for topic in waiting:
-            posed = [question async for question in unplayed(engine, QuizRequest(topic=topic), QUESTIONS)]
+            posed = []
+            with suppress(UserError):  # too thin a topic
+                posed = [question async for question in unplayed(engine, QuizRequest(topic=topic), QUESTIONS)]
             quiz = {"topic": topic, "lines": [as_line(question) | {"drafts": question.drafts} for question in posed]}
             print(json.dumps(quiz), file=out, flush=True)
 
@@ -99,7 +102,7 @@ def report(dump: str, lines: str) -> None:
         print(
             f"{number}. {line['question']}  [{' | '.join(line['fact'][k] for k in ('subject', 'property', 'value'))}]"
         )
-    print(f"\n{len(quizzes)} quizzes")
+    print(f"\n{len(quizzes)} quizzes, {sum(not quiz['lines'] for quiz in quizzes)} of them refused")
     for name, count in totals.items():
         print(f"{name}: {count} ({count / totals['questions']:.1%})")
 
