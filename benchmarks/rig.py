@@ -61,10 +61,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def rigged(kind: str) -> AsyncIterator[Rig]:
+async def rigged(kind: str, existing_home: Path | None = None) -> AsyncIterator[Rig]:
     """Both databases wait for the disk at each commit, as they do in service."""
     async with AsyncExitStack() as stack:
-        home = stack.enter_context(TemporaryDirectory())
+        home = str(existing_home or stack.enter_context(TemporaryDirectory()))
         postgres = stack.enter_context(running_postgres(durable=True)) if kind == "postgresql" else None
         url = postgres.url(postgres.new_database()) if postgres else f"sqlite:///{home}/twinsay.db"
         database = stack.enter_context(closing(Database(url)))
