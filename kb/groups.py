@@ -18,10 +18,14 @@ def sharing_a_text(knowledge: Knowledge, texts: Collection[str], most: int) -> l
     return list(knowledge.connection.scalars(found.order_by(facts.c.subject_id).limit(most)))
 
 
+def file_title(source: str) -> str:
+    return PurePath(source).name.partition(".")[0]
+
+
 def in_file_named(knowledge: Knowledge, names: Collection[str], most: int) -> list[int]:
     """Those that a source such as staff.csv has facts about."""
     live = knowledge.connection.execute(select(sources.c.id, sources.c.name).where(sources.c.id.in_(knowledge.version)))
     keys = {*map(name_key, names)} - {""}
-    named = [row.id for row in live if name_key(PurePath(row.name).name.partition(".")[0]) in keys]
+    named = [row.id for row in live if name_key(file_title(row.name)) in keys]
     found = select(facts.c.subject_id).where(facts.c.source_id.in_(named)).distinct()
     return list(knowledge.connection.scalars(found.order_by(facts.c.subject_id).limit(most)))

@@ -14,7 +14,7 @@ from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Plan, Quote, Statement
 from engine.answer.plan.planner import plan_reply
 from engine.answer.plan.stating import Stating
-from engine.answer.say.wording import say
+from engine.answer.say.wording import plainly, say
 from engine.answer.view import View
 from engine.decoding.chat_model import ChatModel
 from engine.decoding.rules import Decoding
@@ -90,7 +90,7 @@ def worded(
                 by_model.append(said.by_model)
                 texts.append(said.text)
             else:
-                texts.append(part)
+                texts.append(plainly(phrases, part))
     cited = [fact for plan in plans for part in plan.parts if not isinstance(part, str) for fact in part.evidence]
     return Reply(
         text=phrases.space.join(texts),

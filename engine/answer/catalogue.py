@@ -11,6 +11,7 @@ import numpy as np
 from engine.answer.language.grammar import content, root
 from engine.answer.language.meaning import roots
 from engine.encoder import Encoder, Vectors
+from kb.groups import file_title
 from kb.lookup import Knowledge
 from kb.model import Fact, Match, Passage
 from kb.records import Kind
@@ -18,6 +19,7 @@ from kb.schema import Naming
 from kb.text import folded_words, headings
 
 MAX_VALUE_WORDS = 12
+MAX_KIND_WORDS = 4
 MAX_SECTIONS = 1000
 _FIRST_NAME = re.compile(r"([^\W\da-z][^\W\d]{2,})(?: \w[^\s\d]*){1,3}")
 _LIST_ITEMS = re.compile(r", |[;；、，]")
@@ -27,6 +29,11 @@ class Section(NamedTuple):
     passage: Passage
     heading: str  # the nearest above it, or the note's title
     roots: frozenset[str]  # of that
+
+
+class Member(NamedTuple):
+    kind: str  # its short description, such as a table's heading gives, or the name of its file
+    source: str
 
 
 class Catalogue:
@@ -47,9 +54,22 @@ class Catalogue:
             for key in {_key(words) for words in spelt if content(words) and len(words) <= MAX_VALUE_WORDS}:
                 self._by_words[key] += having
         self.first_names: defaultdict[str, list[Match]] = defaultdict(list)
-        for entity in map(entities.__getitem__, dict.fromkeys(fact.subject_id for fact in facts)):
+        by_kind: defaultdict[Member, list[int]] = defaultdict(list)
+        for subject, source in dict.fromkeys((fact.subject_id, fact.source) for fact in facts):
+            entity = entities[subject]
             if name := _FIRST_NAME.fullmatch(entity.label("en")):
-                self.first_names[folded_words(name[1])[0]].append(Match(entity.id, Naming.ALIAS, entity.weight))
+                matches, match = self.first_names[folded_words(name[1])[0]], Match(subject, Naming.ALIAS, entity.weight)
+                matches += [match] * (match not in matches)
+            for kind in entity.descriptions.values() or [file_title(source)]:
+                by_kind[Member(kind, source)].append(subject)
+        self._by_kind: defaultdict[tuple[str, ...], dict[int, Member]] = defaultdict(dict)
+        for member, subjects in by_kind.items():
+            if len(subjects) > 1 and content(words := folded_words(member.kind)) and len(words) <= MAX_KIND_WORDS:
+                self._by_kind[_key(words)] |= dict.fromkeys(subjects, member)
+
+    def of_kind(self, words: Sequence[str]) -> dict[int, Member]:
+        """Those that these folded words are the name for, in the singular or the plural."""
+        return self._by_kind.get(_key(words), {})
 
     def with_value(self, words: Sequence[str]) -> list[Fact]:
         """The facts whose value these folded words name, in the singular or the plural, or as "African" does."""

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from rapidfuzz.distance import Indel
@@ -136,10 +136,12 @@ def _contains(picker: Picker, relation: Relation) -> bool:
 
 
 def _group(picker: Picker, words: str) -> QuizTopic | None:
-    """The rows of a table that have these words in a column, or all of a file that is called so."""
+    """The rows of a table that these words are the heading of, or a value in, or all of a file that is called so."""
     knowledge, forms = picker.view.knowledge, [words, *_singulars(words)]
-    for gather in (groups.sharing_a_text, groups.in_file_named):
-        if _make_a_quiz(picker, members := _by_fame(picker, gather(knowledge, forms, MAX_GATHERED)), words):
+    of_kind = list(islice(picker.view.catalogue.of_kind(folded_words(words)), MAX_GATHERED))
+    stored = (gather(knowledge, forms, MAX_GATHERED) for gather in (groups.sharing_a_text, groups.in_file_named))
+    for gathered in chain([of_kind], stored):
+        if _make_a_quiz(picker, members := _by_fame(picker, gathered), words):
             return QuizTopic(title=words, entities=members)
     return None
 

@@ -61,6 +61,7 @@ BUILT_IN = {
     RDFS_SUBCLASS: _any_of("sub ?class of|rdfs:sub class of"),
 }
 
+_NO_KIND = _any_of("full|fullname|first|last|short|official|native|title|term|question|who|what|key|标题|词条|问题")
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^(\[]+)[)\]]")
 
 
@@ -72,6 +73,15 @@ def words(heading: str) -> str:
     text = re.sub(r"(?<=[a-z\d])(?<!\b[a-z])(?=[A-Z])|[_@]|(?<=\D)[.-](?=\D)", " ", bracketed[1] if bracketed else text)
     text = " ".join(text.lower().split()).strip(" :*")
     return f"{text} ({bracketed[2]})" if bracketed else text
+
+
+@lru_cache(maxsize=1 << 10)
+def kind_named_by(heading: str) -> str:
+    """The rows that a column "cabin" or "cabin name" names are cabins. Empty for a heading such as "title"."""
+    kind = re.sub(r" (?:name|title)$|名称?$", "", heading)
+    vague = (NAME, ID, SERIAL, CODE, GROUP, SUBJECT, *TRANSLATED_NAME.values(), _NO_KIND)
+    is_vague = any(pattern.fullmatch(text) for pattern in vague for text in (heading, kind))
+    return kind if re.fullmatch(r"[^\W\d]{2,}(?: [^\W\d]+)?", kind) and not is_vague else ""
 
 
 def without_unit(heading: str) -> tuple[str, str]:

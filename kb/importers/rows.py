@@ -176,6 +176,8 @@ class _Entities:
         whole_name = naming[0] if len(naming) == 1 else None
         for _, text, language in row.under(whole_name) or [Field("", name)]:
             yield Name(key, " ".join(text.split()), language or language_of(text))
+        if self._uniform and (kind := headers.kind_named_by(whole_name or "")):
+            yield Abstract(key, kind, language_of(kind), is_description=True)
         for field in row.fields:
             if field.heading == whole_name:
                 continue

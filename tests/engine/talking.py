@@ -31,6 +31,6 @@ class Talk:
             question = Question(text=text, history=self.history, language=language_of(text))
             plans = self.planning.plans(question)
             phrases = PHRASES[question.language]
-            reply = " ".join(p if isinstance(p, str) else plainly(phrases, p) for plan in plans for p in plan.parts)
+            reply = " ".join(plainly(phrases, p) for plan in plans for p in plan.parts)
             self.history.append(Exchange(question=text, reply=reply, about=plans[-1].about))
         return Heard(reply, plans[-1])

@@ -22,6 +22,12 @@ Margherita,pizza,8.50,no,"gluten, milk"
 Diavola,pizza,11.00,no,"gluten, milk"
 Sorbet,dessert,4.00,yes,
 """,
+    "spring.csv": """Course;Teacher;Day;Length (minutes);Fee (€);Room;Level;Places;Wi-Fi;Notes
+Life Drawing;Teacher One;Tuesday;120;95,00;Studio B;Intermediate;12;no;Bring your own charcoal.
+Bread Baking;Teacher Two;Saturday;180;60,00;Kitchen;Beginners;8;no;Aprons are provided.
+Watercolour;Teacher One;Monday;90;85,00;Studio B;Beginners;16;no;
+Bike Repair;Teacher Three;Saturday;150;40,00;Workshop;Advanced;6;yes;
+""",
     "guests.md": """# Guest guide
 
 ## Cancellation
@@ -68,6 +74,17 @@ def office(office_planning):
         ("Which pizzas contain milk?", {"Margherita", "Diavola"}),
         ("What is the cheapest pizza?", {"Marinara"}),
         ("What is the most expensive pizza?", {"Diavola"}),
+        ("What courses do you offer?", {"Life Drawing", "Bread Baking", "Watercolour", "Bike Repair"}),
+        ("Which dishes are vegan?", {"Marinara", "Sorbet"}),
+        ("Which courses are on Saturday?", {"Bread Baking", "Bike Repair"}),
+        ("Which courses have wifi?", {"Bike Repair"}),
+        ("What does Teacher One teach?", {"Life Drawing", "Watercolour"}),
+        ("Which courses cost less than €60?", {"Bike Repair"}),
+        ("Which courses cost at most 60 euros?", {"Bike Repair", "Bread Baking"}),
+        ("Which courses last more than 2 hours?", {"Bread Baking", "Bike Repair"}),
+        ("Which courses on Saturday are shorter than 3 hours?", {"Bike Repair"}),
+        ("Which course has the most places?", {"Watercolour"}),
+        ("Who started before 2020?", {"Alba Example", "Carla Specimen"}),
     ],
 )
 def test_entities_are_found_by_their_values(office, question, found):
@@ -81,10 +98,41 @@ def test_entities_are_found_by_their_values(office, question, found):
         "Who does not work in Finance?",
         "Who works in Finance on Sundays?",
         "What is the cheapest pizza with anchovies?",
+        "Which courses cost less than $60?",
+        "Which courses cost less than €10?",
+        "Which outdoor courses cost less than €90?",
+        "Which courses are not under €60?",
     ],
 )
 def test_a_condition_is_never_dropped(office, question):
     assert office(question).outcome != "answered"
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("Where is Bread Baking held?", ("Bread Baking", "room", "Kitchen")),
+        ("When is Watercolour?", ("Watercolour", "day", "Monday")),
+        ("Do I need charcoal for Life Drawing?", ("Life Drawing", "notes", "Bring your own charcoal.")),
+    ],
+)
+def test_a_question_need_not_name_the_column(office, question, fact):
+    assert office(question).facts == [fact]
+
+
+@pytest.mark.parametrize(("course", "holds"), [("Watercolour", True), ("Bike Repair", False)])
+def test_a_value_alone_is_confirmed_from_its_column(office, course, holds):
+    heard = office(f"Who teaches {course}?", "Is it for beginners?")
+    assert (heard.text.startswith("Yes."), heard.facts[0][:2]) == (holds, (course, "level"))
+
+
+def test_which_ones_looks_past_the_one_just_discussed(office):
+    heard = office("Who teaches Life Drawing?", "Which courses are on Monday?")
+    assert heard.facts == [("Watercolour", "day", "Monday")]
+
+
+def test_two_rows_are_compared_column_by_column(office):
+    assert "Fee: Watercolour (85 €) and Bike Repair (40 €)." in office("Compare Watercolour and Bike Repair").text
 
 
 def test_a_count_is_of_those_that_meet_the_condition(office):

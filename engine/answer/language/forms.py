@@ -25,7 +25,9 @@ _SEEKING = re.compile(
     r"|^(?:is there|are there|do (?:you|we) (?:have|sell|know)|can you)\b"
     r"|哪[些个位]|谁|有什么|多少[个种位人]|几[个种位]|列[出举]|最"
 )
-_SEVERAL = re.compile(r"\b(?:list|name|some|any|few|all|many|examples?|are|were|which)\b|^\w+s$|哪些|有什么|多少|几|列")
+_SEVERAL = re.compile(
+    r"\b(?:list|name|some|any|few|all|many|examples?|are|were|which)\b|^\w+s$|^what \w+s do\b|哪些|有什么|多少|几|列"
+)
 _AGE = re.compile(
     rf"(?:how old (?:is|was) {SLOT}(?: now)?"
     rf"|(?:how old was {SLOT} when \w+|at what age did {SLOT}) (?:died?|pass\w* away))"
@@ -77,6 +79,11 @@ def seeks(question: str) -> bool:
 
 def asks_for_several(question: str) -> bool:
     return bool(_SEVERAL.search(_said(question)))
+
+
+def asks_which_ones(question: str) -> bool:
+    """ "Which trails are easy?" is about all trails, whichever one was just discussed."""
+    return bool(re.match(r"(?:which|what) \w+[^\Ws]s (?:are|have|do)\b", _said(question)))
 
 
 def asks_for_age(frame_words: list[str]) -> bool:

@@ -134,6 +134,13 @@ def everyday_characters(folded: list[str]) -> set[str]:
     return {character for pair in pairs if frequencies.get(pair, 0) > EVERYDAY for character in pair}
 
 
+def as_one_word(label: str) -> str:
+    """ "wifi" for "wi fi", and "postcode" for "post code". Empty if that is no common word."""
+    parts = re.split("[ -]", label.lower())
+    is_word = len(parts) == 2 and not FUNCTION_WORDS.intersection(parts) and label.isascii()
+    return "".join(parts) if is_word and zipf_frequency("".join(parts), "en", "small") else ""
+
+
 def wanted(folded: list[str]) -> Wanted:
     text = spaced(folded)
     return next((kind for kind, pattern in _WANTED.items() if pattern.search(text)), "")

@@ -18,6 +18,7 @@ from engine.answer.language.grammar import (
     PREPOSITIONS,
     QUESTION_WORDS,
     SLOT,
+    as_one_word,
     content,
     rarity,
     root,
@@ -69,6 +70,10 @@ class Meaning:
         """Words that ask for it in place of its name: "born", "borders"."""
         return roots([self.topic.says] if self.topic else [])
 
+    def is_said_in(self, said: set[str]) -> bool:
+        verbs = {word for word in self.verbs if not HAN.match(word)}
+        return any(name <= said for name in self.name_roots) or bool(verbs & said)
+
     def deeds_of(self, kinds: frozenset[str]) -> frozenset[str]:
         """A composer's notable work was composed, whoever asks who wrote it."""
         deeds = (deed.split(":") for deed in (self.topic.deeds if self.topic else ()))
@@ -102,7 +107,9 @@ class Meanings:
         self.all = [Meaning(row, (), topic.names, topic) for row, topic in enumerate(topics())]
         self.of_property: dict[int, Meaning] = {}
         for prop, topic in zip(properties, self._topics_of(properties), strict=True):
-            meaning = Meaning(len(self.all), tuple(prop.labels.values()), tuple(dict.fromkeys(prop.names)), topic)
+            joined = [word for label in prop.labels.values() if (word := as_one_word(label))]
+            labels, names = (*prop.labels.values(), *joined), tuple(dict.fromkeys([*prop.names, *joined]))
+            meaning = Meaning(len(self.all), labels, names, topic)
             self.of_property[prop.id] = meaning
             self.all.append(meaning)
         topic_rows = {topic.key: row for row, topic in enumerate(topics())}
@@ -164,7 +171,9 @@ class Meanings:
             english = folded_words(prop.label("en"))
             # "owner of" and "former owner" are close to "owner", and mean something else.
             if not (topic or VERBAL.search(prop.label("en")) or any(map(NARROWING.fullmatch, english))):
-                if len(english) > 2 and all(map(str.isascii, english)):  # a nested field, such as "birth place city"
+                if "per" in english:  # "price per night"
+                    topic = by_words.get(frozenset(english[: english.index("per")]))
+                elif len(english) > 2 and all(map(str.isascii, english)):  # a nested field, such as "birth place city"
                     topic = by_words.get(frozenset(english[:2]))
                 if not topic and HAN.search(label := prop.label("en")):  # a compound's head is last: 专辑时长
                     heads = (by_words.get(frozenset(label[start:])) for start in range(1, len(label) - 1))

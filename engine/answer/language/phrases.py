@@ -22,6 +22,9 @@ class Phrases:
     described: str
     more: str
     count: str
+    none_known: str
+    listed_as: str
+    with_value: str
     yes: str
     no: str
     unconfirmed: str
@@ -65,6 +68,9 @@ PHRASES: dict[Language, Phrases] = {
         described="{entity}: {description}",
         more="{count} more",
         count="I know of {count}.",
+        none_known="I know of none.",
+        listed_as="listed as",
+        with_value="{entity} ({value})",
         yes="Yes.",
         no="No.",
         unconfirmed="I can't confirm that. Here is what I have:",
@@ -82,6 +88,7 @@ PHRASES: dict[Language, Phrases] = {
         ask_backwards="What has {entity} as its {property}?",
         died_aged="{entity} died at the age of {age}.",
         extremes={
+            "implied": "The {superlative} that I know of: {entities}.",
             "earliest": "The earliest {property} that I know of: {entities}.",
             "latest": "The latest {property} that I know of: {entities}.",
             "lowest": "The lowest {property} that I know of: {entities}.",
@@ -120,6 +127,9 @@ PHRASES: dict[Language, Phrases] = {
         described="{entity}：{description}",
         more="另外{count}个",
         count="我知道的有{count}个。",
+        none_known="我的资料里没有符合条件的。",
+        listed_as="归类",
+        with_value="{entity}（{value}）",
         yes="是的。",
         no="不是。",
         unconfirmed="这一点我无法确认。我查到的是：",
@@ -137,6 +147,7 @@ PHRASES: dict[Language, Phrases] = {
         ask_backwards="哪个的{property}是{entity}？",
         died_aged="{entity}享年{age}岁。",
         extremes={
+            "implied": "据我所知，{superlative}的是{entities}。",
             "earliest": "据我所知，{property}最早的是{entities}。",
             "latest": "据我所知，{property}最晚的是{entities}。",
             "lowest": "据我所知，{property}最低的是{entities}。",

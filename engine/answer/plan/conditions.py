@@ -1,17 +1,16 @@
 """Reads the conditions in a question that seeks entities: "vegan pizzas", "born in 1867"."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from engine.answer.catalogue import MAX_VALUE_WORDS
+from engine.answer.catalogue import MAX_KIND_WORDS, MAX_VALUE_WORDS, Member
 from engine.answer.language.grammar import NEGATIONS, SLOT, flag, root
 from engine.answer.language.meaning import Meaning
 from engine.answer.select.orientation import reads_backwards
 from engine.answer.view import View
 from kb.model import Fact
 from kb.records import Kind
-from kb.text import HAN
 
 MIN_UNLABELLED_CHARS = 2
 _DENYING = NEGATIONS | {"non"}
@@ -43,6 +42,22 @@ def conditions(view: View, words: list[str]) -> list[Condition]:
     )
 
 
+@dataclass(frozen=True)
+class Group:
+    members: dict[int, Member]
+    span: range
+
+
+def group_in(view: View, words: list[str], taken: Collection[int]) -> Group | None:
+    """The first words, outside those taken, that say what a table's rows are."""
+    for start in range(len(words)):
+        for end in range(min(len(words), start + MAX_KIND_WORDS), start, -1):
+            span = range(start, end)
+            if not any(at in taken for at in span) and (members := view.catalogue.of_kind(words[start:end])):
+                return Group(members, span)
+    return None
+
+
 def _labels(words: list[str], condition: Condition, other: Condition) -> bool:
     said = {root(words[index]) for index in condition.span}
     return not condition.is_stated and any(said <= label for label in other.meaning.label_roots)
@@ -57,16 +72,11 @@ def _by_value(view: View, words: list[str]) -> Iterator[Condition]:
             for prop, facts in by_property.items():
                 meaning, value = view.meanings.of_property[prop], "".join(words[start:end])
                 others = {root(word) for word in words[:start] + words[end:]}
-                condition = Condition(meaning, facts, range(start, end), _is_stated(meaning, others))
+                condition = Condition(meaning, facts, range(start, end), meaning.is_said_in(others))
                 if condition.is_link and reads_backwards([*words[:start], SLOT, *words[end:]], meaning) is False:
                     continue  # "Who influenced Hume?" seeks no one whom Hume influenced
                 if condition.is_stated or _goes_without_saying(condition, value, len(by_property)):
                     yield condition
-
-
-def _is_stated(meaning: Meaning, said: set[str]) -> bool:
-    verbs = {word for word in meaning.verbs if not HAN.match(word)}
-    return any(name <= said for name in meaning.name_roots) or bool(verbs & said)
 
 
 def _goes_without_saying(condition: Condition, value: str, properties: int) -> bool:

@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 
 from engine.answer.language import forms
-from engine.answer.language.grammar import content
+from engine.answer.language.grammar import content, flag, root
 from engine.answer.link.mentions import apart
 from engine.answer.link.salience import is_name
+from engine.answer.plan.conditions import conditions
+from engine.answer.plan.direct import changes_subject
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
 from engine.answer.select.verdict import Verdict
@@ -36,7 +38,7 @@ def confirm(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
             if not option.unexplained and (holding := _holding(inquiry, relation, claim, meant)):
                 lead = [inquiry.phrases.yes] if forms.takes_yes(question) else []
                 return inquiry.answer(reading, [*lead, inquiry.stating.statement(holding)], holding)
-        if option.relation and content(reading.words) and not unconfirmed:
+        if option.relation and content(reading.words) and not (unconfirmed or changes_subject(inquiry, opened, option)):
             parts: list[Part] = [inquiry.phrases.unconfirmed, inquiry.stating.statement(option.relation)]
             unconfirmed = inquiry.answer(reading, parts, option.relation)
     return unconfirmed
@@ -79,3 +81,22 @@ def _holding(inquiry: Inquiry, relation: Relation, claim: str, entities: set[int
             or folded_words(fact.text or "")[: 1 if fact.kind is Kind.DATE else None] == said
         ]
     return replace(relation, facts=facts, total=len(facts)) if facts else None
+
+
+def confirm_value(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
+    """ "Is it hard?" names only a value, and so asks for the column that has such values."""
+    option = verdict.option or verdict.suggestion
+    if not (option and (option.reading.mention or option.reading.pronoun) and forms.asks_to_confirm(question)):
+        return None
+    entity, words = option.reading.entity, option.reading.words
+    met = conditions(inquiry.view, words)
+    if len(met) != 1 or met[0].is_link or flag(next(iter(met[0].facts.values())).text or "") is not None:
+        return None
+    rest = {root(word) for word in content([word for at, word in enumerate(words) if at not in met[0].span])}
+    meanings = inquiry.view.meanings.of_property
+    for relation in inquiry.view.relations([entity]):
+        explained = met[0].meaning.vocabulary | inquiry.view.profiles[entity].described
+        if meanings[relation.property_id] is met[0].meaning and rest <= explained and forms.takes_yes(question):
+            lead = inquiry.phrases.yes if entity in met[0].facts else inquiry.phrases.unconfirmed
+            return inquiry.answer(option.reading, [lead, inquiry.stating.statement(relation)], relation)
+    return None

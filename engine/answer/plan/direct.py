@@ -9,7 +9,7 @@ from engine.answer.language.phrasebook import ABOUT
 from engine.answer.plan.clarify import ask_which, suggest
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
-from engine.answer.plan.passages import best_sentence, overview, sentences_of
+from engine.answer.plan.passages import best_sentence, note_on, overview, sentences_of
 from engine.answer.plan.sections import by_heading, by_meaning
 from engine.answer.plan.unnamed import by_property, by_search
 from engine.answer.select.options import Option, names_another
@@ -46,6 +46,8 @@ def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
     own = sentences_of(inquiry.view, [reading.entity], inquiry.phrases.language)
     if sentence := best_sentence(inquiry.view, own, reading.words):
         return inquiry.answer(reading, [inquiry.stating.quote(sentence)])
+    if note := note_on(inquiry.view, reading.entity, reading.words):
+        return inquiry.answer(reading, [inquiry.stating.statement(note)], note)
     if near := relation or near:
         return suggest(inquiry.stating, near)
     elsewhere = reading.mention and (by_property(inquiry, question) or by_search(inquiry, question, reading))
@@ -67,6 +69,7 @@ def changes_subject(inquiry: Inquiry, question: str, option: Option) -> bool:
     said = {root(word) for word in content(option.reading.words)} - roots(["many much"])
     unrelated = said and not said & meanings.of_property[option.relation.property_id].vocabulary
     elsewhere = forms.opens_elliptically(question) or names_another(option.reading, option.unexplained)
+    elsewhere |= forms.asks_which_ones(question)
     return bool(unrelated or (option.unexplained and elsewhere))
 
 
@@ -75,9 +78,11 @@ def _misses_the_point(inquiry: Inquiry, option: Option, relation: Relation) -> b
     if wanted(option.reading.words) == "time" and any(not re.search(r"\d", end.label("en")) for end in ends):
         return True
     held = inquiry.view.meanings.of_property[relation.property_id]
-    wants_place = wanted(option.reading.words) == "place" and option.asked.answers_where
-    if wants_place and held.topic and not held.answers_where and not relation.backwards:
-        return True
+    if wanted(option.reading.words) == "place" and held.topic and not relation.backwards:
+        # A room may be a number. A column of "places" that holds numbers is no location.
+        is_figure = relation.facts[0].kind in (Kind.QUANTITY, Kind.DATE) and held.topic.key != "room"
+        if is_figure or (option.asked.answers_where and not held.answers_where):
+            return True
     return any(map(NARROWING.fullmatch, option.unexplained))
 
 

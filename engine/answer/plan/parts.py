@@ -38,7 +38,15 @@ class Quote:
     evidence: tuple[Evidence, ...]
 
 
-Part = Statement | Quote | str
+@dataclass(frozen=True)
+class Listing:
+    """Several entities' facts, set out by code. No sentence would read better."""
+
+    text: str
+    evidence: tuple[Evidence, ...]
+
+
+Part = Statement | Quote | Listing | str
 
 
 @dataclass

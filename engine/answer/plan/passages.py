@@ -9,7 +9,7 @@ from engine.answer.plan.parts import Part
 from engine.answer.plan.stating import Stating
 from engine.answer.view import View
 from engine.dialogue import Exchange, language_of
-from kb.model import Passage
+from kb.model import Passage, Relation
 from kb.records import INSTANCE_OF
 from kb.text import HAN, folded_words, headings, name_key, sentences, terms
 
@@ -17,6 +17,7 @@ MAX_QUOTE_CHARS = 110  # a second sentence is added only within this
 MAX_SENTENCE_CHARS = 500
 MIN_COVERAGE = 0.75
 OVERVIEW_FACTS = 2
+TELLING = 0.35  # a word's rarity
 _FIGURE = re.compile(
     r"\d|\b(?:\w+days?|weeks?|months?|years?|noon|midnight|free|two|three|four|five|six|ten)\b|[年月周天点朝代两三四五十百千免]",
     re.IGNORECASE,
@@ -32,7 +33,8 @@ def overview(view: View, stating: Stating, entity: int, history: Sequence[Exchan
         fresh = fresh[:2] if sum(len(part.text) for part in fresh[:2]) <= MAX_QUOTE_CHARS else fresh[:1]
         return [stating.quote(fresh[0]._replace(text=stating.phrases.space.join(part.text for part in fresh)))]
     descriptions = view.knowledge.passages([entity], descriptions=True)
-    if own := [part for part in descriptions if part.language in (language, "") and not history]:
+    own = [part for part in descriptions if part.language in (language, "") and not history]
+    if own and entity not in view.catalogue.of_kind(folded_words(own[0].text)):  # that would tell too little
         return [stating.quote(own[0], is_description=True)]
     dull = view.meanings.with_topic("gender") | (INSTANCE_OF if history else set())
     parts: list[Part] = []
@@ -101,3 +103,13 @@ def sentences_of(view: View, entities: Collection[int], language: str, *, headed
 
 def _shortened(sentence: str) -> str:
     return sentence if len(sentence) <= MAX_SENTENCE_CHARS else f"{sentence[:MAX_SENTENCE_CHARS].rsplit(' ', 1)[0]}…"
+
+
+def note_on(view: View, entity: int, words: list[str]) -> Relation | None:
+    """A value that is a sentence, as in a column of notes, and that holds each of the question's telling words."""
+    telling = {root(word) for word in content(words) if rarity(word) > TELLING} - view.profiles[entity].described
+    for relation in view.relations([entity]) if telling else ():
+        text = relation.facts[0].text or ""
+        if relation.total == 1 and re.search(r"\w \w.*[.!]$", text) and telling <= {*map(root, folded_words(text))}:
+            return relation
+    return None

@@ -5,7 +5,8 @@ from typing import Any
 from engine.answer.language import forms
 from engine.answer.plan.clarify import chosen
 from engine.answer.plan.compare import compare
-from engine.answer.plan.confirm import confirm
+from engine.answer.plan.confirm import confirm, confirm_value
+from engine.answer.plan.contrast import contrast
 from engine.answer.plan.direct import answer_directly
 from engine.answer.plan.followup import completed, tell_more
 from engine.answer.plan.inquiry import Inquiry
@@ -16,7 +17,7 @@ from engine.answer.plan.seeking import seek
 from engine.answer.select.verdict import Verdict
 
 TRACED_OPTIONS = 5
-_SPECIAL_WAYS = (tell_more, compare, lifespan, confirm, side_by_side, two_hops, seek)
+_SPECIAL_WAYS = (tell_more, contrast, compare, lifespan, confirm_value, confirm, side_by_side, two_hops, seek)
 
 
 def plan_reply(inquiry: Inquiry, question: str) -> Plan:

@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 
 from babel.dates import format_date
 
+from engine.answer.catalogue import Member
 from engine.answer.language.grammar import PREPOSITIONS, SLOT
-from engine.answer.language.phrases import Phrases
-from engine.answer.plan.parts import Quote, Statement
+from engine.answer.language.phrases import Phrases, sentence_case
+from engine.answer.plan.parts import Listing, Quote, Statement
 from engine.answer.view import View
 from engine.dialogue import Evidence, Language, language_of
 from kb.model import Fact, Passage, Relation
@@ -92,10 +94,27 @@ class Stating:
         question = self.phrases.ask_backwards.format(entity=value, property=statement.property)
         return replace(statement, values=(value,), backwards=True, plain_question=question)
 
-    def _cut(self, texts: list[str], total: int) -> tuple[tuple[str, ...], int]:
+    def members(self, group: dict[int, Member]) -> Listing:
+        first = sorted(islice(group, MAX_VALUES + 1), key=self.label)
+        names, shown = self._cut([*map(self.label, first)], len(group))
+        cited = (self._said_of(entity, self.phrases.listed_as, *group[entity]) for entity in first[:shown])
+        return Listing(self.phrases.sentence(self.phrases.listed(names)), tuple(cited))
+
+    def with_values(self, relations: list[Relation]) -> Listing:
+        """Entities that have one property, each with its value."""
+        told = [self.statement(relation) for relation in relations[: MAX_VALUES + 1]]
+        pairs = [
+            self.phrases.with_value.format(entity=s.subjects[0], value=self.phrases.listed(s.values)) for s in told
+        ]
+        items, shown = self._cut(pairs, len(relations), 2 * MAX_LIST_CHARS)
+        text = self.phrases.described.format(entity=told[0].property, description=self.phrases.listed(items))
+        cited = (fact for statement in told[:shown] for fact in statement.evidence)
+        return Listing(sentence_case(self.phrases.sentence(text)), tuple(cited))
+
+    def _cut(self, texts: list[str], total: int, chars: int = MAX_LIST_CHARS) -> tuple[tuple[str, ...], int]:
         """A list that is short enough to read, and how many of the texts it shows."""
         texts = texts[: MAX_VALUES + (total == MAX_VALUES + 1)]  # "and 1 more" saves nothing
-        while len(texts) > 1 and sum(map(len, texts)) > MAX_LIST_CHARS:
+        while len(texts) > 1 and sum(map(len, texts)) > chars:
             texts.pop()
         left = total - len(texts)
         return (*dict.fromkeys(texts), *([self.phrases.more.format(count=f"{left:,}")] if left else [])), len(texts)
@@ -103,14 +122,7 @@ class Stating:
     def quote(self, passage: Passage, *, is_description: bool = False) -> Quote:
         entity = self._view.knowledge.entity(passage.entity_id)
         label, kind = self.label(entity.id), "description" if is_description else "abstract"
-        evidence = Evidence(
-            subject=label,
-            property=kind,
-            value=passage.text,
-            subject_id=entity.key,
-            value_id=None,
-            source=passage.source,
-        )
+        evidence = self._said_of(entity.id, kind, passage.text, passage.source)
         died = self._view.knowledge.facts([entity.id], self._view.meanings.with_topic("death-date", "death-place"))
         past = bool(died or re.search(r"\d ?[-–] ?\d|\b(?:was|were|former)\b", passage.text))
         body = passage.text.removeprefix(headed := headings(passage.text))
@@ -124,6 +136,10 @@ class Stating:
         if fact.kind is Kind.DATE:
             return spoken_date(text, self.phrases.language)
         return f"{text} {fact.qualifier}".strip() if fact.kind is Kind.QUANTITY else text
+
+    def _said_of(self, entity: int, prop: str, text: str, source: str) -> Evidence:
+        label, key = self.label(entity), self._view.knowledge.entity(entity).key
+        return Evidence(subject=label, property=prop, value=text, subject_id=key, value_id=None, source=source)
 
     def _evidence(self, fact: Fact) -> Evidence:
         knowledge = self._view.knowledge

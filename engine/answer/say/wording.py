@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.answer.language.meaning import VERBAL
 from engine.answer.language.phrases import Phrases, sentence_case
-from engine.answer.plan.parts import Quote, Statement
+from engine.answer.plan.parts import Listing, Part, Quote, Statement
 from engine.answer.say.check import check_quote, check_statement
 from engine.answer.say.prompts import EXAMPLES, knowledge_line, prompts
 from engine.decoding.chat_model import ChatModel
@@ -57,7 +57,9 @@ def check(reply: str, part: Statement | Quote) -> str | None:
     return check_statement(reply, part) if isinstance(part, Statement) else check_quote(reply, part)
 
 
-def plainly(phrases: Phrases, part: Statement | Quote) -> str:
+def plainly(phrases: Phrases, part: Part) -> str:
+    if isinstance(part, str | Listing):
+        return part if isinstance(part, str) else part.text
     if isinstance(part, Statement):
         subject, value = phrases.listed(part.subjects), phrases.listed(part.values)
         by_noun = phrases.fact_backwards if part.backwards else phrases.fact
@@ -66,6 +68,8 @@ def plainly(phrases: Phrases, part: Statement | Quote) -> str:
             pattern = phrases.fact_of_one
         if part.backwards and part.meaning.topic and part.meaning.topic.key == "kind":
             pattern = phrases.examples
+        if subject.endswith("s"):
+            pattern = pattern.replace("{subject}'s", "{subject}'")
         return sentence_case(phrases.sentence(pattern.format(subject=subject, property=part.property, value=value)))
     if part.subject in part.text and not part.is_description:
         return phrases.sentence(part.text)

@@ -1,0 +1,196 @@
+"""Entities by a figure: the cheapest, or all under 100. The model has no part in the verdict."""
+
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from engine.answer.language.grammar import content, root, spaced
+from engine.answer.language.meaning import roots
+from engine.answer.language.phrases import sentence_case
+from engine.answer.plan.compare import measure
+from engine.answer.plan.inquiry import Inquiry
+from engine.answer.plan.parts import Part, Plan
+from kb.model import Relation
+
+MAX_TIED = 3
+MAX_REMEMBERED = 5
+_AGE = ("birth-date", "founding", "release", "start-date")
+# A superlative: whether it asks for the highest, and the topics that it means where no property is named.
+_SUPERLATIVES = {
+    r"cheapest|least expensive|最便宜": (False, ("price",)),
+    r"most expensive|priciest|dearest|最贵": (True, ("price",)),
+    r"heaviest|最重": (True, ("weight",)),
+    r"lightest|最轻": (False, ("weight",)),
+    r"oldest|earliest|最早|最老|最年长": (False, _AGE),
+    r"youngest|newest|latest|最晚|最新|最年轻": (True, _AGE),
+    r"longest|最长": (True, ("length", "running-time")),
+    r"shortest|最短": (False, ("length", "running-time", "height")),
+    r"largest|biggest|最大": (True, ("area", "population")),
+    r"smallest|最小": (False, ("area", "population")),
+    r"highest|tallest|最高": (True, ("height", "elevation")),
+    r"most|greatest|最多": (True, ()),
+    r"lowest|least|fewest|最低|最少": (False, ()),
+}
+_ENDS = {"date": ("earliest", "latest"), "count": ("fewest", "most")}
+
+# How a bound is said, with # for its figure: its test, and the topics that it means where no property is named.
+_BOUNDS = {
+    r"(?:at most|up to|no more than|不超过|最多) ?#|# or (?:less|fewer)|#以[下内]": (operator.le, ()),
+    r"(?:at least|no less than|no fewer than|不少于|不低于|至少) ?#|# or more|#以上": (operator.ge, ()),
+    r"(?:less than|fewer than|lower than|under|below|[少低小]于|不到) ?#": (operator.lt, ()),
+    r"(?:more than|greater than|higher than|over|above|[多高大]于|超过) ?#": (operator.gt, ()),
+    r"cheaper than #": (operator.lt, ("price",)),
+    r"more expensive than #": (operator.gt, ("price",)),
+    r"shorter than #": (operator.lt, ("length", "running-time", "height")),
+    r"longer than #": (operator.gt, ("length", "running-time")),
+    r"taller than #": (operator.gt, ("height", "elevation")),
+    r"lighter than #": (operator.lt, ("weight",)),
+    r"heavier than #": (operator.gt, ("weight",)),
+    r"smaller than #": (operator.lt, ("area",)),
+    r"(?:larger|bigger) than #": (operator.gt, ("area",)),
+    r"before #|#[之以]?前": (operator.lt, _AGE),
+    r"after #|#[之以]?后": (operator.gt, _AGE),
+    r"since #|#以来": (operator.ge, _AGE),
+}
+_SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "万": 1e4, "亿": 1e8}
+# A unit's spellings: what it is measured in, and how many of those it is.
+_UNITS = {
+    r"€|eur|euros?|欧元": ("EUR", 1),
+    r"\$|usd|dollars?|美元": ("USD", 1),
+    r"£|gbp|pounds?": ("GBP", 1),
+    r"¥|cny|yuan|元|块": ("CNY", 1),
+    r"%|percent": ("%", 1),
+    r"km2|km²": ("km²", 1),
+    r"km|kilomet(?:er|re)s?|公里": ("mm", 1_000_000),
+    r"mi|miles?": ("mm", 1_609_344),
+    r"cm|centimet(?:er|re)s?|厘米": ("mm", 10),
+    r"m|met(?:er|re)s?|米": ("mm", 1000),
+    r"kg|kilos?|kilograms?|公斤": ("g", 1000),
+    r"g|grams?|克": ("g", 1),
+    r"h|hrs?|hours?|小时": ("min", 60),
+    r"mins?|minutes?|分钟": ("min", 1),
+    r"days?|天": ("min", 1440),
+    "年": ("year", 1),
+}
+_FIGURE = (
+    rf"([€$£¥]?)(-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?)(?![,.]?\d)(?: ?({'|'.join(_SCALES)})(?![a-z]))?"
+    rf"(?: ?({'|'.join(_UNITS)})(?![a-z\d]))?"
+)
+
+
+class Superlative(NamedTuple):
+    said: str
+    highest: bool
+    topics: tuple[str, ...]
+    rest: set[str]  # the roots of the other words
+
+
+class Bound(NamedTuple):
+    span: range  # of the question's characters
+    holds: Callable[[float, float], bool]
+    figure: float
+    unit: str
+    topics: tuple[str, ...]
+
+
+def superlative_in(words: list[str]) -> Superlative | None:
+    for pattern, (highest, topics) in _SUPERLATIVES.items():
+        if said := re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", spaced(words)):
+            return Superlative(said[0], highest, topics, {root(word) for word in content(words)} - roots([said[0]]))
+    return None
+
+
+def bound_in(question: str) -> Bound | None:
+    for pattern, (holds, topics) in _BOUNDS.items():
+        if said := re.search(rf"(?<![a-z\d,.])(?:lasts? )?(?:{pattern.replace('#', _FIGURE)})", question, re.I):
+            sign, digits, scale, unit = re.findall(_FIGURE, said[0], re.I)[0]
+            figure = float(digits.replace(",", "")) * _SCALES.get(scale.lower(), 1)
+            return Bound(range(*said.span()), holds, figure, sign or unit, topics)
+    return None
+
+
+class Ranking:
+    """`among` is whom the question is about, if it says. `explained` holds the roots that need no property."""
+
+    def __init__(self, inquiry: Inquiry, among: Collection[int] | None, explained: frozenset[str]) -> None:
+        self._view, self._stating = inquiry.view, inquiry.stating
+        self._among = None if among is None else set(among)
+        self._explained = explained
+
+    def foremost(self, superlative: Superlative) -> Plan | None:
+        stating = self._stating
+        for prop in self._meant(superlative.rest, superlative.topics):
+            if scaled := self._by_size(prop):
+                scale, by_size = scaled
+                winners = by_size[max(by_size) if superlative.highest else min(by_size)]
+                if len(winners) > MAX_TIED or len(by_size) < 2:
+                    return None
+                counts = superlative.said in _ENDS["count"] and stating.property_label(prop).endswith("s")
+                end = _ENDS.get("count" if counts else scale, ("lowest", "highest"))[superlative.highest]
+                is_implied = prop in self._view.meanings.with_topic(*superlative.topics)
+                verdict = stating.phrases.extremes["implied" if is_implied else end].format(
+                    superlative=superlative.said,
+                    entities=stating.phrases.listed([stating.label(winner.entity_id) for winner in winners]),
+                    property=stating.property_label(prop),
+                )
+                parts: list[Part] = [sentence_case(verdict), *map(stating.statement, winners)]
+                return Plan("answered", parts, [winner.entity_id for winner in winners])
+        return None
+
+    def within(self, bound: Bound, said: set[str]) -> Plan | None:
+        """Where neither the question nor its comparing word names a property, the unit must single one out."""
+        by_unit = self._view.catalogue.by_property if bound.unit and said <= self._explained else ()
+        for candidates in (*([prop] for prop in self._meant(said, bound.topics)), by_unit):
+            scaled = filter(None, map(self._by_size, candidates))
+            fitting = [(figure, by_size) for scale, by_size in scaled if (figure := _on(scale, bound)) is not None]
+            if len(fitting) == 1:
+                figure, by_size = fitting[0]
+                sizes = sorted(by_size, reverse=bound.holds in (operator.gt, operator.ge))
+                meeting = [one for size in sizes if bound.holds(size[0], figure) for one in by_size[size]]
+                if not meeting:
+                    return Plan("declined", [self._stating.phrases.none_known])
+                about = [relation.entity_id for relation in meeting[:MAX_REMEMBERED]]
+                return Plan("answered", [self._stating.with_values(meeting)], about)
+        return None
+
+    def _meant(self, said: set[str], topics: tuple[str, ...]) -> Iterator[int]:
+        """The properties that account for all that is said: those named first."""
+        meanings = self._view.meanings
+        named = [prop for prop, meaning in meanings.of_property.items() if meaning.is_said_in(said)]
+        usual = [prop for topic in topics for prop in sorted(meanings.with_topic(topic))]
+        for prop in dict.fromkeys(named + usual):
+            if said <= self._explained | meanings.of_property[prop].vocabulary:
+                yield prop
+
+    def _by_size(self, prop: int) -> tuple[str, dict[tuple[float, ...], list[Relation]]] | None:
+        """With their scale. Several scales, such as two currencies, can't be ranked together."""
+        relations: dict[int, Relation] = {}
+        for fact in self._view.catalogue.by_property.get(prop, ()):
+            if self._among is None or fact.subject_id in self._among:
+                relation = relations.setdefault(fact.subject_id, Relation(fact.subject_id, prop, False))
+                relation.facts.append(fact)
+                relation.total += 1
+        scales, by_size = set(), defaultdict(list)
+        for relation in relations.values():
+            scale, size = measure(self._stating, relation)
+            scales.add(scale)
+            if not scale or len(scales) > 1:
+                return None
+            by_size[size or (1,)].append(relation)
+        return (scales.pop(), by_size) if scales else None
+
+
+def _on(scale: str, bound: Bound) -> float | None:
+    """The bound's figure on this scale, if it can be put there."""
+    if scale == "date" or bound.topics is _AGE:
+        return bound.figure if scale == "date" and bound.topics is _AGE and bound.unit in ("", "年") else None
+    if not bound.unit:
+        return bound.figure
+    (base, size), (stored_base, stored_size) = _unit(bound.unit), _unit(scale.removeprefix("in "))
+    return round(bound.figure * size / stored_size, 9) if base == stored_base else None
+
+
+def _unit(spelling: str) -> tuple[str, int]:
+    return next((unit for pattern, unit in _UNITS.items() if re.fullmatch(pattern, spelling, re.I)), (spelling, 1))
