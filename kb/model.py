@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kb.records import Kind
 from kb.schema import Naming
+from kb.values import with_unit
 
 
 def _in_language(by_language: dict[str, str], language: str) -> str:
@@ -35,6 +36,10 @@ class Fact(NamedTuple):
     text: str | None
     qualifier: str
     source: str
+
+    @property
+    def written(self) -> str:
+        return with_unit(self.text, self.kind, self.qualifier)
 
 
 class Passage(NamedTuple):

@@ -78,6 +78,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _CONTROLS.sub("", text)).replace("\xa0", " ").strip()
 
 
+def with_unit(text: str | None, kind: Kind | None, qualifier: str) -> str:
+    """A stored value as people write it."""
+    if not text or kind != Kind.QUANTITY:
+        return text or ""
+    return qualifier + text if qualifier in ("$", "£", "¥") and text[0] != "-" else f"{text} {qualifier}".strip()
+
+
 def language_of(text: str) -> str:
     return "zh" if HAN.search(text) else ""
 

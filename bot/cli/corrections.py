@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from bot.installation import open_database
 from bot.oversight.changes import recording
 from kb.corrections import Correction, list_corrections, revert, set_fact, unset_fact
-from kb.records import Kind
+from kb.values import with_unit
 
 app = typer.Typer()
 
@@ -75,6 +75,5 @@ def _recorded(context: typer.Context) -> Iterator[Connection]:
 
 def _print(made: list[Correction]) -> None:
     for correction in made:
-        unit = correction.qualifier if correction.kind == Kind.QUANTITY else ""
-        value = f"{correction.text or 'whatever the sources say'} {unit}".strip()
+        value = with_unit(correction.text, correction.kind, correction.qualifier) or "whatever the sources say"
         print(f"{'-' if correction.hides else '+'} {correction.subject}, {correction.property}: {value}")

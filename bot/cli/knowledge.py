@@ -14,7 +14,6 @@ from bot.progress import import_progress
 from kb.errors import UserError
 from kb.lookup import Knowledge, reading
 from kb.model import Entity, Fact
-from kb.records import Kind
 from kb.schema import CORRECTIONS, WIKIMEDIA
 from kb.sources import Report, live_sources, load_source, remove_source
 from kb.starter import STARTER
@@ -204,7 +203,6 @@ def _fact_line(knowledge: Knowledge, fact: Fact, language: str) -> str:
         entity = knowledge.entity(part)
         return entity.label(language) or f"<{entity.key}>"
 
-    value = fact.text if fact.value_id is None else called(fact.value_id)
-    unit = f" {fact.qualifier}" if fact.kind is Kind.QUANTITY and fact.qualifier else ""
+    value = fact.written if fact.value_id is None else called(fact.value_id)
     mark = " (corrected)" if fact.source == CORRECTIONS else ""
-    return f"{called(fact.property_id)}: {value}{unit}{mark}"
+    return f"{called(fact.property_id)}: {value}{mark}"

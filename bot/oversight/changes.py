@@ -16,7 +16,6 @@ from kb.corrections import Correction, restore, stored_corrections
 from kb.errors import UserError
 from kb.lookup import Knowledge
 from kb.model import Fact
-from kb.records import Kind
 from kb.text import name_key
 from kb.values import language_of
 
@@ -97,9 +96,7 @@ def citation(knowledge: Knowledge, fact: Fact) -> str:
 
 
 def reading(knowledge: Knowledge, fact: Fact, language: str = "en") -> str:
-    if fact.value_id:
-        return knowledge.entity(fact.value_id).label(language)
-    return f"{fact.text} {fact.qualifier}".strip() if fact.kind is Kind.QUANTITY else fact.text or ""
+    return knowledge.entity(fact.value_id).label(language) if fact.value_id else fact.written
 
 
 def _within(made: list[Correction], subject_id: int, properties: Collection[int]) -> list[Correction]:

@@ -66,8 +66,7 @@ def _cards(connection: Connection, typed: Typed) -> list[Card]:
 
 def _card(knowledge: Knowledge, entity: Entity, language: str) -> Card | None:
     def value(fact: Fact) -> str:
-        unit = fact.qualifier if fact.kind is Kind.QUANTITY else ""
-        return knowledge.entity(fact.value_id).label(language) if fact.value_id else f"{fact.text} {unit}".strip()
+        return knowledge.entity(fact.value_id).label(language) if fact.value_id else fact.written
 
     facts = [f for f in knowledge.facts([entity.id]) if f.kind is not Kind.TEXT or f.qualifier in ("", language)]
     by_property: dict[int, list[Fact]] = {}

@@ -8,7 +8,7 @@ from typing import Any
 from engine.answer.catalogue import Catalogue
 from engine.answer.language.meaning import Meanings
 from engine.answer.language.parse import parse
-from engine.answer.language.phrases import PHRASES
+from engine.answer.language.phrases import PHRASES, Phrases
 from engine.answer.language.smalltalk import small_talk
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Plan, Quote, Statement
@@ -20,9 +20,11 @@ from engine.decoding.chat_model import ChatModel
 from engine.decoding.rules import Decoding
 from engine.dialogue import MAX_HISTORY, Exchange, Outcome, Question, Reply
 from engine.encoder import Encoder
+from kb.browsing import examples_of
 from kb.database import Database
 from kb.lookup import Knowledge, reading
 
+EXAMPLES = 3
 _FOREMOST: tuple[Outcome, ...] = ("answered", "clarify", "declined", "chat")
 
 
@@ -53,7 +55,8 @@ class Planning:
         """One for each question in the message."""
         phrases = PHRASES[question.language]
         if kind := small_talk(question.text):
-            return [Plan("chat", [phrases.small_talk[kind]])]
+            examples = self._examples(phrases) if kind == "identity" else []
+            return [Plan("chat", [phrases.small_talk[kind], *examples])]
         message, history = parse(question.text), list(question.history[-MAX_HISTORY:])
         plans: list[Plan] = []
         with self.view() as view:
@@ -65,6 +68,11 @@ class Planning:
                     plans.append(plan)
                 history.append(Exchange(question=asked, reply="", about=tuple(plan.about)))
         return plans
+
+    def _examples(self, phrases: Phrases) -> list[str]:
+        with self.view() as view:
+            names = [*map(Stating(view, phrases).label, examples_of(view.knowledge, EXAMPLES))]
+        return [phrases.knows_instead.format(properties=phrases.listed(names))] if names else []
 
 
 def worded(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from babel.dates import get_month_names
 
+from engine.answer.language.units import UNITS
 from engine.answer.plan.stating import date_parts
 
 ROUNDED_FROM = 10_000  # a smaller whole number must be exact
@@ -32,21 +33,6 @@ _FIGURE = re.compile(
     r"(?P<decimals>(?<=,\d{3})\.\d+)?(?::(?P<minutes>\d\d)|点(?P<half>半)?)?"
     rf" ?(?P<scale>(?:{'|'.join(_SCALES)})\b|[千百]?[万亿])? ?个?(?P<unit>[a-z]+\b|[公厘千]?[里米克斤]|小时|分钟|天)?"
 )
-_UNITS = {
-    unit: (measure, Decimal(factor))
-    for measure, units in {
-        "length": {
-            "m metre meter 米": "1",
-            "km kilometre kilometer 公里 千米": "1000",
-            "cm centimetre centimeter 厘米": ".01",
-        }
-        | {"mi mile": "1609.344", "ft foot feet": ".3048"},
-        "mass": {"kg kilo kilogram 公斤 千克": "1000", "g gram 克": "1", "lb pound": "453.592"},
-        "time": {"min minute 分钟": "1", "h hr hour 小时": "60", "day 天": "1440", "week": "10080"},
-    }.items()
-    for names, factor in units.items()
-    for unit in names.split()
-}
 _MONTHS = {name.lower(): number for number, name in get_month_names(locale="en").items()}
 _BEFORE_CHRIST = re.compile(r"(?<![a-z])b\.? ?c\b|\bbce\b|公元前|^前|(?<![\w-])-\d")
 _VAGUE = re.compile(
@@ -137,7 +123,7 @@ def _figures(text: str) -> list[Figure]:
         if value < 12 and (match["unit"] == "pm" or re.search("(?:下午|晚上?)$", text[: match.start()])):
             value += 12
         unit = match["unit"] or ""
-        measure, factor = _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")) or ("", Decimal(1))
+        measure, factor = UNITS.get(unit) or UNITS.get(unit.removesuffix("s")) or ("", Decimal(1))
         step = Decimal(10) ** int(exponent) * scale
         found.append(Figure(value * scale * (-1 if match["sign"] else 1), step, measure, factor))
     return found

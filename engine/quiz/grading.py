@@ -181,5 +181,5 @@ def still_holds(knowledge: Knowledge, question: QuizQuestion) -> bool:
     answer = question.truths[0]
     subject, value = (question.about, answer.entity) if question.asks == "value" else (answer.entity, question.about)
     facts = knowledge.facts([subject], [question.property]) if subject is not None else []
-    texts = {text for fact in facts for text in (fact.text, f"{fact.text} {fact.qualifier}")}
+    texts = {text for fact in facts for text in (fact.text, fact.written)}
     return any(fact.value_id == value for fact in facts) if value is not None else question.fact.value in texts

@@ -47,7 +47,7 @@ def truth_of(view: View, fact: Fact, backwards: bool, language: Language) -> Tru
         iso = text if fact.kind is Kind.DATE else dated[0]
         return Truth(form="date", names=(iso, spoken_date(iso, language), str(abs(date_parts(iso)[0]))))
     if fact.kind is Kind.QUANTITY:
-        return Truth(form="number", names=(f"{text} {fact.qualifier}".strip(),))
+        return Truth(form="number", names=(fact.written,))
     if _FIGURES.fullmatch(text) or (_PRICE_OR_TIME.search(text) and len(text) <= MAX_FIGURES_CHARS):
         return Truth(form="number", names=(text,))
     listed = [item.strip("《》 ") for item in _LIST.split(text.removesuffix("等"))]

@@ -28,6 +28,11 @@ Bread Baking;Teacher Two;Saturday;180;60,00;Kitchen;Beginners;8;no;Aprons are pr
 Watercolour;Teacher One;Monday;90;85,00;Studio B;Beginners;16;no;
 Bike Repair;Teacher Three;Saturday;150;40,00;Workshop;Advanced;6;yes;
 """,
+    "plots.csv": """Plot,Size (m²),Rent,Since
+Bramble Corner,250,£48,2015-03-12
+Long Strip,410,£75,2020-09-28
+Well Side,120,£25,2018-05-17
+""",
     "guests.md": """# Guest guide
 
 ## Cancellation
@@ -84,7 +89,9 @@ def office(office_planning):
         ("Which courses last more than 2 hours?", {"Bread Baking", "Bike Repair"}),
         ("Which courses on Saturday are shorter than 3 hours?", {"Bike Repair"}),
         ("Which course has the most places?", {"Watercolour"}),
-        ("Who started before 2020?", {"Alba Example", "Carla Specimen"}),
+        ("Which plot is the biggest?", {"Long Strip"}),
+        ("Which plots are bigger than 200 m²?", {"Long Strip", "Bramble Corner"}),
+        ("plots under 40 pounds", {"Well Side"}),
     ],
 )
 def test_entities_are_found_by_their_values(office, question, found):
@@ -112,6 +119,7 @@ def test_a_condition_is_never_dropped(office, question):
     ("question", "fact"),
     [
         ("Where is Bread Baking held?", ("Bread Baking", "room", "Kitchen")),
+        ("How much is Well Side?", ("Well Side", "rent", "£25")),
         ("When is Watercolour?", ("Watercolour", "day", "Monday")),
         ("Do I need charcoal for Life Drawing?", ("Life Drawing", "notes", "Bring your own charcoal.")),
     ],
@@ -129,6 +137,14 @@ def test_a_value_alone_is_confirmed_from_its_column(office, course, holds):
 def test_which_ones_looks_past_the_one_just_discussed(office):
     heard = office("Who teaches Life Drawing?", "Which courses are on Monday?")
     assert heard.facts == [("Watercolour", "day", "Monday")]
+
+
+def test_when_is_not_answered_with_an_amount(office):
+    assert "£" not in office("When was Well Side rented?").text
+
+
+def test_the_bot_says_what_it_can_be_asked_about(office):
+    assert "You could ask me about" in office("what do you know?").text
 
 
 def test_two_rows_are_compared_column_by_column(office):

@@ -17,7 +17,7 @@ from kb.records import Kind
 
 # A comparing word: whether it asks for the higher value, and what to ask of each where the question names no property.
 _AGE = ("when was X born", "when was X founded", "when was X released")
-_SIZE = ("what is the area of X", "what is the population of X")
+_SIZE = ("what is the area of X", "what is the size of X", "what is the population of X")
 _COMPARING = {
     r"\b(?:older|oldest|elder)\b|年[龄纪]更?大|年长|更老": (False, _AGE),
     r"\b(?:younger|youngest|newer)\b|年[龄纪]更?小|年轻": (True, _AGE),

@@ -19,6 +19,7 @@ from kb.records import Kind
 from kb.text import folded_words
 
 MAX_FOLLOW_UP_WORDS = 8
+_OF_TIME = re.compile(r"year|month|week|day|hour|min|second|^hr?s?$|[年月周天时分秒岁]")  # a unit
 
 
 def answer_directly(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan:
@@ -75,12 +76,16 @@ def changes_subject(inquiry: Inquiry, question: str, option: Option) -> bool:
 
 def _misses_the_point(inquiry: Inquiry, option: Option, relation: Relation) -> bool:
     ends = inquiry.view.knowledge.entities(relation.far_ends()[:1]).values()
-    if wanted(option.reading.words) == "time" and any(not re.search(r"\d", end.label("en")) for end in ends):
+    first = relation.facts[0]
+    is_timeless = any(not re.search(r"\d", end.label("en")) for end in ends) or (
+        first.kind is Kind.QUANTITY and first.qualifier and not _OF_TIME.search(first.qualifier)
+    )
+    if wanted(option.reading.words) == "time" and is_timeless:
         return True
     held = inquiry.view.meanings.of_property[relation.property_id]
     if wanted(option.reading.words) == "place" and held.topic and not relation.backwards:
         # A room may be a number. A column of "places" that holds numbers is no location.
-        is_figure = relation.facts[0].kind in (Kind.QUANTITY, Kind.DATE) and held.topic.key != "room"
+        is_figure = first.kind in (Kind.QUANTITY, Kind.DATE) and held.topic.key != "room"
         if is_figure or (option.asked.answers_where and not held.answers_where):
             return True
     return any(map(NARROWING.fullmatch, option.unexplained))

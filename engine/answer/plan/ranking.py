@@ -4,11 +4,13 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from engine.answer.language.grammar import content, root, spaced
 from engine.answer.language.meaning import roots
 from engine.answer.language.phrases import sentence_case
+from engine.answer.language.units import UNITS
 from engine.answer.plan.compare import measure
 from engine.answer.plan.inquiry import Inquiry
 from engine.answer.plan.parts import Part, Plan
@@ -27,8 +29,8 @@ _SUPERLATIVES = {
     r"youngest|newest|latest|最晚|最新|最年轻": (True, _AGE),
     r"longest|最长": (True, ("length", "running-time")),
     r"shortest|最短": (False, ("length", "running-time", "height")),
-    r"largest|biggest|最大": (True, ("area", "population")),
-    r"smallest|最小": (False, ("area", "population")),
+    r"largest|biggest|最大": (True, ("area", "size", "population")),
+    r"smallest|最小": (False, ("area", "size", "population")),
     r"highest|tallest|最高": (True, ("height", "elevation")),
     r"most|greatest|最多": (True, ()),
     r"lowest|least|fewest|最低|最少": (False, ()),
@@ -48,35 +50,19 @@ _BOUNDS = {
     r"taller than #": (operator.gt, ("height", "elevation")),
     r"lighter than #": (operator.lt, ("weight",)),
     r"heavier than #": (operator.gt, ("weight",)),
-    r"smaller than #": (operator.lt, ("area",)),
-    r"(?:larger|bigger) than #": (operator.gt, ("area",)),
+    r"smaller than #": (operator.lt, ("area", "size")),
+    r"(?:larger|bigger) than #": (operator.gt, ("area", "size")),
     r"before #|#[之以]?前": (operator.lt, _AGE),
     r"after #|#[之以]?后": (operator.gt, _AGE),
     r"since #|#以来": (operator.ge, _AGE),
 }
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "万": 1e4, "亿": 1e8}
-# A unit's spellings: what it is measured in, and how many of those it is.
-_UNITS = {
-    r"€|eur|euros?|欧元": ("EUR", 1),
-    r"\$|usd|dollars?|美元": ("USD", 1),
-    r"£|gbp|pounds?": ("GBP", 1),
-    r"¥|cny|yuan|元|块": ("CNY", 1),
-    r"%|percent": ("%", 1),
-    r"km2|km²": ("km²", 1),
-    r"km|kilomet(?:er|re)s?|公里": ("mm", 1_000_000),
-    r"mi|miles?": ("mm", 1_609_344),
-    r"cm|centimet(?:er|re)s?|厘米": ("mm", 10),
-    r"m|met(?:er|re)s?|米": ("mm", 1000),
-    r"kg|kilos?|kilograms?|公斤": ("g", 1000),
-    r"g|grams?|克": ("g", 1),
-    r"h|hrs?|hours?|小时": ("min", 60),
-    r"mins?|minutes?|分钟": ("min", 1),
-    r"days?|天": ("min", 1440),
-    "年": ("year", 1),
-}
+# Spellings of units that are converted into no other.
+_ALIKE = ("€ eur euro 欧元", "$ usd dollar 美元", "£ gbp pound", "¥ cny yuan 元 块", "% percent", "年")
+_UNIT = "|".join(map(re.escape, sorted([*UNITS, *" ".join(_ALIKE).split()], key=len, reverse=True)))
 _FIGURE = (
     rf"([€$£¥]?)(-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?)(?![,.]?\d)(?: ?({'|'.join(_SCALES)})(?![a-z]))?"
-    rf"(?: ?({'|'.join(_UNITS)})(?![a-z\d]))?"
+    rf"(?: ?({_UNIT})s?(?![a-z\d]))?"
 )
 
 
@@ -188,9 +174,9 @@ def _on(scale: str, bound: Bound) -> float | None:
         return bound.figure if scale == "date" and bound.topics is _AGE and bound.unit in ("", "年") else None
     if not bound.unit:
         return bound.figure
-    (base, size), (stored_base, stored_size) = _unit(bound.unit), _unit(scale.removeprefix("in "))
-    return round(bound.figure * size / stored_size, 9) if base == stored_base else None
-
-
-def _unit(spelling: str) -> tuple[str, int]:
-    return next((unit for pattern, unit in _UNITS.items() if re.fullmatch(pattern, spelling, re.I)), (spelling, 1))
+    said, stored = bound.unit.lower(), scale.removeprefix("in ").lower().removesuffix("s")
+    if any({said, stored} <= {*spellings.split()} for spellings in _ALIKE):
+        return bound.figure
+    if said in UNITS and stored in UNITS and UNITS[said][0] == UNITS[stored][0]:
+        return float(Decimal(str(bound.figure)) * UNITS[said][1] / UNITS[stored][1])
+    return None

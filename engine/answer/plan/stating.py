@@ -31,10 +31,10 @@ class Stating:
         return self._view.knowledge.entity(entity).label(self.phrases.language)
 
     def property_label(self, prop: int) -> str:
-        """The phrasebook translates one that has no label in the user's language."""
+        """The phrasebook names one that has no label in the user's language, or none that a sentence can hold."""
         label, topic = self.label(prop), self._view.meanings.of_property[prop].topic
-        foreign = bool(HAN.search(label)) != (self.phrases.language == "zh")
-        return (topic.name(self.phrases.language) if foreign and topic else None) or label
+        unfit = bool(HAN.search(label)) != (self.phrases.language == "zh") or label == "since"
+        return (topic.name(self.phrases.language) if unfit and topic else None) or label
 
     def plain_question(self, relation: Relation) -> str:
         name, topic = self.label(relation.entity_id), self._view.meanings.of_property[relation.property_id].topic
@@ -132,10 +132,7 @@ class Stating:
     def _value(self, fact: Fact) -> str:
         if fact.value_id is not None:
             return self.label(fact.value_id)
-        text = fact.text or ""
-        if fact.kind is Kind.DATE:
-            return spoken_date(text, self.phrases.language)
-        return f"{text} {fact.qualifier}".strip() if fact.kind is Kind.QUANTITY else text
+        return spoken_date(fact.written, self.phrases.language) if fact.kind is Kind.DATE else fact.written
 
     def _said_of(self, entity: int, prop: str, text: str, source: str) -> Evidence:
         label, key = self.label(entity), self._view.knowledge.entity(entity).key
