@@ -78,7 +78,7 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _CONTROLS.sub("", text)).replace("\xa0", " ").strip()
 
 
-def with_unit(text: str | None, kind: Kind | None, qualifier: str) -> str:
+def with_unit(text: str | None, kind: int | None, qualifier: str) -> str:
     """A stored value as people write it."""
     if not text or kind != Kind.QUANTITY:
         return text or ""
