@@ -15,7 +15,7 @@ from kb.groups import file_title
 from kb.lookup import Knowledge
 from kb.model import Fact, Match, Passage
 from kb.records import Kind
-from kb.schema import Naming
+from kb.schema import CORRECTIONS, Naming
 from kb.text import folded_words, headings
 
 MAX_VALUE_WORDS = 12
@@ -55,11 +55,11 @@ class Catalogue:
                 self._by_words[key] += having
         self.first_names: defaultdict[str, list[Match]] = defaultdict(list)
         by_kind: defaultdict[Member, list[int]] = defaultdict(list)
-        for subject, source in dict.fromkeys((fact.subject_id, fact.source) for fact in facts):
+        corrections_first = sorted(facts, key=lambda fact: fact.source != CORRECTIONS)
+        for subject, source in {fact.subject_id: fact.source for fact in corrections_first}.items():
             entity = entities[subject]
             if name := _FIRST_NAME.fullmatch(entity.label("en")):
-                matches, match = self.first_names[folded_words(name[1])[0]], Match(subject, Naming.ALIAS, entity.weight)
-                matches += [match] * (match not in matches)
+                self.first_names[folded_words(name[1])[0]].append(Match(subject, Naming.ALIAS, entity.weight))
             for kind in entity.descriptions.values() or [file_title(source)]:
                 by_kind[Member(kind, source)].append(subject)
         self._by_kind: defaultdict[tuple[str, ...], dict[int, Member]] = defaultdict(dict)

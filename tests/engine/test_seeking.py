@@ -153,6 +153,7 @@ def test_two_rows_are_compared_column_by_column(office):
 
 def test_a_count_is_of_those_that_meet_the_condition(office):
     assert "2" in office("How many people work in Finance?").text
+    assert office("How many courses cost under €90?").text.startswith("I know of 3.")
 
 
 @pytest.mark.parametrize("question", ["What is the CFO's phone number?", "What is Alba's phone number?"])

@@ -111,8 +111,10 @@ class Ranking:
             if scaled := self._by_size(prop):
                 scale, by_size = scaled
                 winners = by_size[max(by_size) if superlative.highest else min(by_size)]
-                if len(winners) > MAX_TIED or len(by_size) < 2:
+                if len(by_size) < 2:
                     return None
+                if len(winners) > MAX_TIED:
+                    return self._listing(winners)
                 counts = superlative.said in _ENDS["count"] and stating.property_label(prop).endswith("s")
                 end = _ENDS.get("count" if counts else scale, ("lowest", "highest"))[superlative.highest]
                 is_implied = prop in self._view.meanings.with_topic(*superlative.topics)
@@ -125,7 +127,7 @@ class Ranking:
                 return Plan("answered", parts, [winner.entity_id for winner in winners])
         return None
 
-    def within(self, bound: Bound, said: set[str]) -> Plan | None:
+    def within(self, bound: Bound, said: set[str], counted: bool) -> Plan | None:
         """Where neither the question nor its comparing word names a property, the unit must single one out."""
         by_unit = self._view.catalogue.by_property if bound.unit and said <= self._explained else ()
         for candidates in (*([prop] for prop in self._meant(said, bound.topics)), by_unit):
@@ -137,9 +139,12 @@ class Ranking:
                 meeting = [one for size in sizes if bound.holds(size[0], figure) for one in by_size[size]]
                 if not meeting:
                     return Plan("declined", [self._stating.phrases.none_known])
-                about = [relation.entity_id for relation in meeting[:MAX_REMEMBERED]]
-                return Plan("answered", [self._stating.with_values(meeting)], about)
+                return self._listing(meeting, *[self._stating.phrases.count.format(count=len(meeting))] * counted)
         return None
+
+    def _listing(self, relations: list[Relation], *lead: str) -> Plan:
+        about = [relation.entity_id for relation in relations[:MAX_REMEMBERED]]
+        return Plan("answered", [*lead, self._stating.with_values(relations)], about)
 
     def _meant(self, said: set[str], topics: tuple[str, ...]) -> Iterator[int]:
         """The properties that account for all that is said: those named first."""

@@ -20,6 +20,7 @@ MAX_DESCRIBED = 100
 _IDLE = roots(
     [
         "list show find all few example many number people person employee staff member item product thing option",
+        "anything something anyone",
         "work use contain exist offer sell available menu famous got take run 列出 举例 人员 员工 产品 使用 含 著名",
     ]
 )
@@ -46,7 +47,7 @@ def seek(inquiry: Inquiry, question: str, verdict: Verdict) -> Plan | None:
     left = {root(word) for word in content(rest)}
     ranking = Ranking(inquiry, holders if sets else None, explained)
     if bound:
-        return ranking.within(bound, left)
+        return ranking.within(bound, left, forms.asks_to_count(question))
     if superlative := superlative_in(rest):
         return ranking.foremost(superlative)
     left = {word for word in left - explained if f"{word}est" not in explained}  # "near", of "nearest trail"
