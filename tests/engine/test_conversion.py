@@ -64,7 +64,7 @@ def test_a_folder_with_no_model_gives_one_line(saved, tmp_path):
         ChatModel(str(tmp_path), Hardware())
 
 
-def test_the_runtime_is_told_not_to_report_home():
-    program = "import os, engine.encoder; print(os.environ['ORT_DISABLE_TELEMETRY'])"
-    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
-    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "1\n"
+def test_the_libraries_are_told_not_to_report_home_or_fetch_code():
+    program = "import os, engine.encoder; print(os.environ['ORT_DISABLE_TELEMETRY'], os.environ['USE_HUB_KERNELS'])"
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0", "USE_HUB_KERNELS": "YES"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "1 NO\n"
