@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # "voice" adds voice messages, and "ray" lets the image be a replica of the engine.
 ARG EXTRAS=voice

@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a later Python yet.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 # With dev,voice,ray the optional parts are tested too. Pytest lists whatever it skips, and why.
 EXTRAS ?= dev
 BIN := .venv/bin
@@ -31,7 +33,7 @@ test-second-half:
 	$(PYTEST) tests/kb tests/test_*.py tests/bot/test_*.py
 
 .venv/.installed: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Twinsay needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) --version | grep -qF ' $(VERSION).' || { echo "Twinsay needs Python $(VERSION): install it, or name it with PYTHON=." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	sh scripts/install_torch.sh $(BIN)/python
 	$(BIN)/python -m pip install --editable .

@@ -73,7 +73,7 @@ def laureate_cases(laureates: list[Any], chance: random.Random) -> Iterator[dict
             try:
                 for step in path:
                     value = value[step]
-            except (KeyError, IndexError):
+            except KeyError, IndexError:
                 value = None
             facts = [[name, str(path[-1]), value[:4] if path[-1] == "date" else value]] if value else []
             yield _case([], question.format(name), facts)

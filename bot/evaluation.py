@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from pydantic import BaseModel
@@ -27,8 +27,6 @@ from kb.sources import live_sources
 
 if TYPE_CHECKING:
     from engine.evaluation.answers import Results
-
-R = TypeVar("R", bound=BaseModel)
 
 
 def logged_cases(connection: Connection, most: int) -> list[Case]:
@@ -65,7 +63,7 @@ def _answers_in(facts: list[tuple[str, str, str]], question: str) -> list[str]:
     return [re.sub(r"^(\d{4})-\d\d(?:-\d\d)?$", r"\1", end) for end in ends]
 
 
-def send_to_review(connection: Connection, cases: Sequence[Case], results: "Results", size: int, logged: bool) -> int:
+def send_to_review(connection: Connection, cases: Sequence[Case], results: Results, size: int, logged: bool) -> int:
     """Every system's reply to the same few cases, shuffled. A copy of a logged turn stays its asker's, for /forget."""
     from bot.oversight.review.queue import add_sample
 
@@ -86,7 +84,7 @@ def send_to_review(connection: Connection, cases: Sequence[Case], results: "Resu
 
 
 @contextmanager
-def journal_for(
+def journal_for[R: BaseModel](
     settings: Settings, database: Database, shape: type[R], run: Any, path: Path | None
 ) -> Iterator[Journal[R]]:
     """Unless the operator names a file, it is one in the home, which lasts until this `run` is complete."""

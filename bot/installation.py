@@ -55,14 +55,14 @@ def cause_of(error: Exception) -> str:
     return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
-def load_engine(settings: Settings, database: Database) -> "LocalEngine | RemoteEngine":
+def load_engine(settings: Settings, database: Database) -> LocalEngine | RemoteEngine:
     """Blocks for seconds, or minutes where models must be downloaded."""
     if settings.engine_url:
         return connect_engine(settings, settings.engine_url)
     return load_local_engine(settings, database)
 
 
-def load_local_engine(settings: Settings, database: Database) -> "LocalEngine":
+def load_local_engine(settings: Settings, database: Database) -> LocalEngine:
     from engine.local import LocalEngine  # slow to import, and most commands do without
 
     with import_progress() as progress:
@@ -72,7 +72,7 @@ def load_local_engine(settings: Settings, database: Database) -> "LocalEngine":
     )
 
 
-def connect_engine(settings: Settings, url: str) -> "RemoteEngine":
+def connect_engine(settings: Settings, url: str) -> RemoteEngine:
     from engine.remote.client import RemoteEngine
 
     return RemoteEngine.connect(url, engine_secret(settings))

@@ -72,7 +72,7 @@ class Answerer(Protocol):
     async def answer(self, question: Question, on_text: Callable[[str], None] | None = None) -> Reply:
         """`on_text` gets the checked sentences so far, on the event loop, while more are to come."""
 
-    async def pose(self, request: "QuizRequest") -> "Posed":
+    async def pose(self, request: QuizRequest) -> Posed:
         """The next question of a quiz."""
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 from time import perf_counter
-from typing import Self, TypeVar
+from typing import Self
 
 from engine.answer.answerer import Planning, worded
 from engine.decoding.chat_model import ChatModel
@@ -19,8 +19,6 @@ from engine.quiz.messages import Posed, QuizRequest
 from engine.quiz.wording import Worder
 from engine.training.worder import load_worder
 from kb.database import Database
-
-T = TypeVar("T")
 
 MAX_AT_ONCE = 32
 
@@ -67,7 +65,7 @@ class LocalEngine:
             cancelled.set()
         self._threads.shutdown(cancel_futures=True)
 
-    async def _run(self, work: Callable[[ChatModel], T]) -> T:
+    async def _run[T](self, work: Callable[[ChatModel], T]) -> T:
         self._in_flight.add(cancelled := Event())
         try:
             return await asyncio.wrap_future(self._threads.submit(work, self._model.until(cancelled.is_set)))

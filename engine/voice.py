@@ -56,7 +56,7 @@ class Transcriber:
         return " ".join(text.strip() for text in processor.batch_decode(tokens, skip_special_tokens=True)).strip()
 
 
-def _decode(audio: bytes) -> "NDArray[np.float32]":
+def _decode(audio: bytes) -> NDArray[np.float32]:
     """Mono, and at most `MAX_SECONDS` of it, whatever length its sender claimed."""
     import av
     import numpy as np
@@ -71,6 +71,6 @@ def _decode(audio: bytes) -> "NDArray[np.float32]":
                     length += resampled.samples
                 if length >= MAX_SECONDS * RATE:
                     break
-    except (av.FFmpegError, IndexError, ValueError):
+    except av.FFmpegError, IndexError, ValueError:
         pass  # what came before the damage still counts
     return np.concatenate(parts)[: MAX_SECONDS * RATE]

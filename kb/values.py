@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Set
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kb.records import Kind
 from kb.text import HAN
@@ -19,7 +19,6 @@ UNIT = re.compile(
 )
 MEDIA = re.compile(r"(?:https?://\S+\.(?:jpe?g|png|gif|svg|webp|tiff?|og[gav]|mp[34]|wav|webm|glb)(?:\?\S*)?)", re.I)
 
-_T = TypeVar("_T")
 _CONTROLS = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _AMOUNT = re.compile(rf"(-?)([$€£¥]?) ?(-?)(\d(?:[\d.,' ]*\d)?)([eE][+-]\d\d?)? ?({UNIT.pattern})?")
 _ACCOUNTING = re.compile(r"\(([^(),.]+[.,][\d.,]+)\)|(\d+[.,][\d.,]+)-")
@@ -55,7 +54,7 @@ class Habits(NamedTuple):
     day_first: bool | None = None
 
     @classmethod
-    def of(cls, texts: Iterable[str], usual: "Habits | None" = None) -> "Habits":
+    def of(cls, texts: Iterable[str], usual: Habits | None = None) -> Habits:
         """`usual` decides what the texts say nothing about."""
         marks: set[str] = set()
         orders: set[bool] = set()
@@ -68,7 +67,7 @@ class Habits(NamedTuple):
         return cls(_agreed(marks or {mark}), _agreed(orders or {order}))
 
 
-def _agreed(votes: Set[_T]) -> _T | None:
+def _agreed[T](votes: Set[T]) -> T | None:
     return next(iter(votes)) if len(votes) == 1 else None
 
 

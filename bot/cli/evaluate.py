@@ -202,7 +202,7 @@ def _decay(text: str) -> float:
 
 def _read(
     database: Database, file: Path | None, dialogues: Path | None, logged: int
-) -> tuple[list["Case"] | None, "Graph | None"]:
+) -> tuple[list[Case] | None, Graph | None]:
     """The cases, unless they are to be made, and any knowledge that they bring."""
     from bot.evaluation import logged_cases
     from engine.evaluation import kdconv
@@ -224,7 +224,7 @@ def _with_starter(database: Database) -> Database:
 
 
 @contextmanager
-def _holding(graph: "Graph") -> Iterator[Database]:
+def _holding(graph: Graph) -> Iterator[Database]:
     """A database of its own, so that the installation's knowledge stays as it is."""
     from kb.importers import kdconv
 

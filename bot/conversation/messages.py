@@ -43,7 +43,7 @@ class Response:
     poll: Poll | None = None  # the text is its question
     document: Document | None = None  # the text is its caption
     wants_reply: bool = False  # in a group, opens a reply to this message; it can have no buttons there
-    then: "Response | None" = None  # a further message
+    then: Response | None = None  # a further message
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Moments(NamedTuple):
     xy: float
 
     @classmethod
-    def of(cls, totals: Iterable[tuple[float, float]]) -> "Moments":
+    def of(cls, totals: Iterable[tuple[float, float]]) -> Moments:
         rows = [(1, y, x, y * y, x * x, x * y) for y, x in totals]
         return cls(*map(sum, zip(*rows, strict=True))) if rows else cls(0, 0, 0, 0, 0, 0)
 

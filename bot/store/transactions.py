@@ -10,15 +10,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from threading import Lock
 from time import monotonic
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, exc
 
 from kb.database import Database
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # The database is down, locked, full or read-only: the same work may succeed later.
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
@@ -44,7 +41,7 @@ def is_writable(database: Database) -> bool:
     return database not in _writers or monotonic() - _writers[database].failed_at > FAILING_SECONDS
 
 
-async def read(
+async def read[**P, T](
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """Sees everything that was committed before the call."""
@@ -52,7 +49,7 @@ async def read(
     return await reader.run(database.read, lambda connection: work(connection, *args, **kwargs))
 
 
-async def write(
+async def write[**P, T](
     database: Database, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """Returns once it is committed. `work` may be rolled back and run again, so it changes nothing but the database."""
@@ -68,7 +65,7 @@ class _Batcher:
         self._lock = Lock()
         self.failed_at = float("-inf")
 
-    def run(self, begin: _Begin, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+    def run[T](self, begin: _Begin, work: Callable[[Connection], T]) -> asyncio.Future[T]:
         future: Future[T] = Future()
         with self._lock:
             self._waiting.append((work, future))

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Generic, TypeVar
 
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 
@@ -15,7 +14,6 @@ from engine.remote.wire import EngineUnavailable
 
 logger = logging.getLogger(__name__)
 
-K = TypeVar("K", bound=Hashable)
 
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 8.0
@@ -40,7 +38,7 @@ async def back_off(doing: str, error: Exception, failures: int, metrics: Metrics
     await asyncio.sleep(seconds)
 
 
-class Lanes(Generic[K]):
+class Lanes[K: Hashable]:
     """A woken lane has one task, which repeats `step` until that returns False, and tries it again if it raises."""
 
     def __init__(self, doing: str, step: Callable[[K], Awaitable[bool]], metrics: Metrics) -> None:

@@ -61,7 +61,7 @@ class Webhook:
                 if len(body) > MAX_BODY_BYTES:
                     return Response(status_code=413)
             update = json.loads(body)
-        except (ValueError, RecursionError, ClientDisconnect):
+        except ValueError, RecursionError, ClientDisconnect:
             return Response(status_code=400)
         try:
             await self._commit([update])

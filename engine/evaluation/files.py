@@ -3,14 +3,11 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from xopen import xopen
 
 from kb.errors import UserError
-
-T = TypeVar("T")
 
 
 def files_in(paths: Sequence[Path], pattern: str) -> list[Path]:
@@ -26,11 +23,11 @@ def read_text(path: Path) -> str:
         raise UserError(f"Can't read {path} as UTF-8 text: {error}.") from None
 
 
-def read_json(path: Path, shape: type[T], name: str) -> T:
+def read_json[T](path: Path, shape: type[T], name: str) -> T:
     return _parse(read_text(path), TypeAdapter(shape), f"{path} does not hold {name}")
 
 
-def read_lines(path: Path, shape: type[T]) -> Iterator[tuple[int, T]]:
+def read_lines[T](path: Path, shape: type[T]) -> Iterator[tuple[int, T]]:
     """JSON lines, with their numbers."""
     adapter = TypeAdapter(shape)
     for number, line in enumerate(read_text(path).split("\n"), start=1):
@@ -38,7 +35,7 @@ def read_lines(path: Path, shape: type[T]) -> Iterator[tuple[int, T]]:
             yield number, _parse(line, adapter, f"{path}, line {number}")
 
 
-def _parse(text: str, adapter: TypeAdapter[T], place: str) -> T:
+def _parse[T](text: str, adapter: TypeAdapter[T], place: str) -> T:
     try:
         return adapter.validate_json(text)
     except ValidationError as error:

@@ -5,18 +5,16 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
 from kb.errors import UserError
 
-R = TypeVar("R", bound=BaseModel)
-
 _START = b'{"key": "'
 
 
-class Journal(Generic[R]):
+class Journal[R: BaseModel]:
     """JSON lines. A result is reused only under the same `scope`, which stands for the knowledge and the program."""
 
     def __init__(self, path: Path, shape: type[R], scope: str) -> None:

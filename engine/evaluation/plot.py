@@ -22,7 +22,7 @@ def require_plottable(path: Path) -> None:
         raise UserError(f"Can't draw {path}: it must end in {', '.join(FORMATS)}, in a folder that exists.")
 
 
-def draw(rows: Sequence["Row"], path: Path) -> None:
+def draw(rows: Sequence[Row], path: Path) -> None:
     from matplotlib.figure import Figure
 
     panels = {name: [row.figures[name] for row in rows] for name in ("right", "precision", "declined", "wrong")}

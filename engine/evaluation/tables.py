@@ -18,14 +18,14 @@ def table(rows: Sequence[Mapping[str, str]]) -> str:
     lines = [names, *([row.get(name) or "" for name in names] for row in rows)]
     widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines)
 
 
 def with_interval(found: Estimate | None) -> str:
     return f"{found.value:.3f} [{found.low:.2f}, {found.high:.2f}]" if found else ""
 
 
-def system_names(rows: Sequence["Row"]) -> list[str]:
+def system_names(rows: Sequence[Row]) -> list[str]:
     """By what tells them apart."""
     parts = [
         (s.model.rstrip("/").rpartition("/")[2], s.knowledge, s.opening, f"check {'on' if s.check else 'off'}")
@@ -38,7 +38,7 @@ def system_names(rows: Sequence["Row"]) -> list[str]:
     ]
 
 
-def answer_tables(rows: Sequence["Row"]) -> str:
+def answer_tables(rows: Sequence[Row]) -> str:
     main, differences, others = [], [], []
     for number, (row, name) in enumerate(zip(rows, system_names(rows), strict=True), start=1):
         head = {"#": str(number), "system": name}

@@ -93,7 +93,7 @@ def is_amount(text: str, amount: str) -> bool:
     if given and len(prices) > 1 and {*given} <= {*prices}:  # the summer's price, or the winter's
         return True
     given = given if len(true) > 1 else list(dict.fromkeys(given))
-    return len(given) == len(true) > 0 and all(map(_agrees, given, true))
+    return len(given) == len(true) > 0 and all(map(_agrees, given, true, strict=True))
 
 
 def _agrees(given: Figure, true: Figure) -> bool:

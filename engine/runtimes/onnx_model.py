@@ -26,9 +26,8 @@ def session(graph: Path | bytes, spinning: bool = False) -> Any:
 
 
 def threads() -> int:
-    cores = psutil.cpu_count(logical=False) or 1
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else cores
-    return int(os.environ.get("OMP_NUM_THREADS") or min(cores, allowed))
+    cores = min(psutil.cpu_count(logical=False) or 1, os.process_cpu_count() or 1)
+    return int(os.environ.get("OMP_NUM_THREADS") or cores)
 
 
 class OnnxModel:

@@ -19,7 +19,7 @@ CACHED_SEQUENCES = 8
 
 
 def shared_length(first: list[int], second: list[int]) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))
+    return sum(takewhile(bool, map(eq, first, second, strict=False)))
 
 
 class _Cached(NamedTuple):

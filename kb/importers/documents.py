@@ -112,5 +112,5 @@ def _parse(text: str, number: int) -> Numbered:
 def _parse_or_none(line: str) -> Any:
     try:
         return _DECODER.decode(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

@@ -42,7 +42,7 @@ class Input:
     guessed_encoding: str = ""
 
     @cached_property
-    def keys(self) -> "Keys":
+    def keys(self) -> Keys:
         return Keys(self.place)
 
     @property

@@ -155,7 +155,7 @@ def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
         yield 0, "\n".join(lines)
 
 
-def _text(token: "Token") -> str:
+def _text(token: Token) -> str:
     if token.type == "html_block":
         return clean(re.sub(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", "", token.content, flags=re.DOTALL))
     if token.children is None:

@@ -20,7 +20,7 @@ _DISAMBIGUATED = re.compile(r"(.+?)\[(.+)\]")  # OwnThink's 苹果[水果]
 
 class Row(NamedTuple):
     fields: list[Field]
-    parts: Sequence[tuple[str, "Row"]] = ()  # nested records that have names of their own
+    parts: Sequence[tuple[str, Row]] = ()  # nested records that have names of their own
 
     def under(self, heading: str | None) -> list[Field]:
         return [field for field in self.fields if field.heading == heading and not is_empty(field.text)]

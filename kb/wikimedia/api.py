@@ -119,5 +119,5 @@ def _retry_after(response: httpx.Response) -> float:
     value = response.headers.get("Retry-After", "0")
     try:
         return float(value if value.isdigit() else (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return 0

@@ -37,10 +37,10 @@ class Mention:
         whole = self.matches[0].naming is not Naming.PART
         return sum(rarity(word.folded) for word in self.words) * (1 if whole else 0.7) + 0.5 * self.capitalised
 
-    def overlaps(self, other: "Mention") -> bool:
+    def overlaps(self, other: Mention) -> bool:
         return self.start < other.end and other.start < self.end
 
-    def within(self, other: "Mention") -> bool:
+    def within(self, other: Mention) -> bool:
         return other.start <= self.start and self.end <= other.end and len(self.words) < len(other.words)
 
 
