@@ -1,7 +1,6 @@
 """Starts and stops the bot, its jobs and its console."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -27,6 +26,7 @@ from bot.store.peers import Peers
 from bot.telegram.client import connect, identify
 from bot.telegram.service import TelegramService
 from bot.telegram.shared import Shared
+from engine.collector import spare_what_is_loaded
 from engine.dialogue import Answerer
 from kb.database import Database
 
@@ -47,8 +47,7 @@ def run(settings: Settings) -> None:
             print(owner_invitation(database, username), flush=True)
         if link := first_link(database, settings, listener.getsockname()[1]):
             print(link, flush=True)
-        # Spares each full collection the walk through the libraries' objects.
-        gc.freeze()
+        spare_what_is_loaded()
         engine = PendingEngine(lambda: stack.enter_context(closing(load_engine(settings, database))))
         asyncio.run(until_signalled(serve(settings, database, engine, listener)))
     logger.info("Stopped.")

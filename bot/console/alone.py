@@ -1,7 +1,6 @@
 """The console without the bot. The model is loaded when a replay or the playground first needs it."""
 
 import asyncio
-import gc
 import logging
 import socket
 from collections.abc import Awaitable, Callable
@@ -17,6 +16,7 @@ from bot.console.server import listen, serving
 from bot.installation import load_engine, open_database
 from bot.progress import import_progress
 from bot.settings import Settings
+from engine.collector import spare_what_is_loaded
 from engine.dialogue import Answerer
 from kb.database import Database
 from kb.starter import load_starter_once
@@ -36,7 +36,7 @@ def run(settings: Settings) -> None:
         scheduler.start()
         stack.callback(scheduler.shutdown)
         answerer = _on_demand(lambda: stack.enter_context(closing(load_engine(settings, database))))
-        gc.freeze()  # spares each full collection the walk through the libraries' objects
+        spare_what_is_loaded()
         asyncio.run(until_signalled(_serve(settings, database, answerer, listener)))
 
 

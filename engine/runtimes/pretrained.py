@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from engine.collector import spare_what_is_loaded
 from kb.errors import UserError
 
 
@@ -15,6 +16,5 @@ def loading(name: str) -> Iterator[None]:
     except Exception as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise UserError(f"Can't load the model {name}: {cause}. Check its name or folder, and the network.") from None
-    # Loading leaves very many objects behind, and every full collection would stall a reply for 0.2 s to walk them.
     gc.collect()
-    gc.freeze()
+    spare_what_is_loaded()

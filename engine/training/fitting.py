@@ -10,6 +10,7 @@ from random import Random
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
+from transformers.utils.logging import disable_progress_bar
 
 from engine.hardware import cpu_float_type
 from engine.training.generator import Generator
@@ -29,6 +30,7 @@ def fit(record: Record, train: Corpus, validation: Corpus, folder: Path, epochs:
     torch.manual_seed(0)
     # On a CPU, drawing dropout's masks costs as much as the products, and few epochs overfit little.
     generator = Generator(record.base, record.setup, **({} if torch.cuda.is_available() else {"dropout_rate": 0.0}))
+    disable_progress_bar()  # that of each save would break into ours
     optimizer = torch.optim.AdamW(generator.model.parameters(), fused=True)
     held_out = list(islice(validation.instances(Random(0)), VALIDATION_EXAMPLES))
     started, cpu_started, seen, best_epoch = time.monotonic(), time.process_time(), 0, 0

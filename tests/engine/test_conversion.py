@@ -64,6 +64,11 @@ def test_a_folder_with_no_model_gives_one_line(saved, tmp_path):
         ChatModel(str(tmp_path), Hardware())
 
 
+def test_a_process_that_loaded_a_model_ends_quietly():
+    program = "from engine.runtimes.pretrained import loading\nwith loading('x'): import torch._dynamo"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stderr == ""
+
+
 def test_the_libraries_are_told_not_to_report_home_or_fetch_code():
     program = "import os, engine.encoder; print(os.environ['ORT_DISABLE_TELEMETRY'], os.environ['USE_HUB_KERNELS'])"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0", "USE_HUB_KERNELS": "YES"}
