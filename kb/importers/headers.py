@@ -85,6 +85,8 @@ def kind_named_by(heading: str) -> str:
 
 
 def without_unit(heading: str) -> tuple[str, str]:
-    """Parts "area (km2)" into "area" and "km2"."""
+    """Parts "area (km2)" into "area" and "km²"."""
     bracketed = _BRACKETED.fullmatch(heading)
-    return (bracketed[1], bracketed[2]) if bracketed and UNIT.fullmatch(bracketed[2]) else (heading, "")
+    if not bracketed or not UNIT.fullmatch(bracketed[2]):
+        return heading, ""
+    return bracketed[1], bracketed[2].replace("2", "²").replace("3", "³")

@@ -96,7 +96,7 @@ def test_headings_give_units_years_aliases_and_concepts(base):
         "id,name,Area (km²),founded,death toll,aka,is a,photo\n7,Ys,12,1901,1500,Is; Kêr-Is,city,http://x/y.jpg\n",
     )
     assert base.facts("ker is") == {
-        "area": "#12 km2",
+        "area": "#12 km²",
         "founded": "@1901",
         "death toll": "#1500",
         "aka": "Is; Kêr-Is",

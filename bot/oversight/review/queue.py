@@ -37,7 +37,7 @@ def risk_of(turn: Row[*tuple[Any, ...]]) -> Risk:
         return Risk.NONE
     if turn.downs:
         return Risk.THUMBS_DOWN
-    if (answered and turn.wording == "fallback") or any(tried["fault"] for tried in turn.trace.get("attempts", ())):
+    if any(tried["fault"] for tried in turn.trace.get("attempts", ())):
         return Risk.REFUSED_SENTENCE
     if answered and any(plan.get("confidence", 1) < LOW_CONFIDENCE for plan in turn.trace.get("questions", ())):
         return Risk.LOW_CONFIDENCE

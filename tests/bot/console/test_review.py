@@ -38,6 +38,7 @@ async def test_the_queue_is_ordered_by_risk(site, reviewer):
     refused = site.log(trace={"attempts": [{"fault": "it drops the value"}]})
     unsure = site.log(trace={"questions": [{"confidence": 0.4}]})
     site.log(rating=1)
+    site.log(text="A list that code set out.", wording="fallback")
     assert await queued(site, reviewer) == [down, None, refused, unsure]
     site.rate(down, 1)
     assert await queued(site, reviewer) == [None, refused, unsure]
