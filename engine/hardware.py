@@ -1,5 +1,6 @@
 """The device, number type and default model that suit this machine."""
 
+import ctypes
 import sys
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -20,7 +21,7 @@ class Hardware:
 
 
 def detect_hardware() -> Hardware:
-    if sys.platform == "darwin" or version("torch").endswith("+cpu"):  # no need to import torch and ask
+    if not _may_have_gpu():
         return Hardware()
     import torch
 
@@ -29,6 +30,18 @@ def detect_hardware() -> Hardware:
     memory = sum(torch.cuda.get_device_properties(gpu).total_memory for gpu in range(torch.cuda.device_count()))
     dtype: NumberType = "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
     return Hardware("cuda", dtype, GPU_MODEL if memory >= GPU_MODEL_BYTES else CPU_MODEL)
+
+
+def _may_have_gpu() -> bool:
+    """Importing torch to ask would cost two seconds and some hundreds of MB."""
+    build = version("torch").partition("+")[2]
+    if build == "cpu" or build.startswith("rocm"):
+        return build != "cpu"
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 def cpu_float_type() -> NumberType:
