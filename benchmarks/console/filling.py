@@ -16,6 +16,8 @@ from bot.oversight.review import labels, queue
 from bot.oversight.review.criteria import OF_REPLIES
 from bot.quiz.schema import appeals, attempts, questions, quizzes
 from bot.store.schema import conversations, now, people, ratings, turns
+from engine.dialogue import Evidence
+from engine.quiz.messages import Mentions, QuizQuestion, Referent, Truth
 from kb.browsing import well_known
 from kb.corrections import set_fact
 from kb.database import Database
@@ -129,12 +131,14 @@ def _turn(random: Random, fact: Row, asker: int, at: datetime) -> Row:
 def _play(connection: Connection, random: Random, facts: list[Row], players: list[int], start: datetime) -> None:
     count = len(players) // QUIZ_LENGTH * QUIZ_LENGTH
     settings = {"topic": 0, "title": "Quiz", "language": "en", "length": QUIZ_LENGTH, "seed": 0, "with_choices": False}
+    settings["ended_at"] = now()
+    contents = [_quiz_question(fact, number).model_dump(mode="json") for number, fact in enumerate(facts)]
 
     def question(n: int) -> Row:
-        evidence, at = random.choice(facts)["evidence"], start + SPAN * n / count
+        content, at = random.choice(contents), start + SPAN * n / count
         return {
-            **{"quiz_id": n // QUIZ_LENGTH + 1, "position": n % QUIZ_LENGTH + 1, "key": str(n), "content": {}},
-            **{"text": _WORDS["en"][0].format_map(evidence), "answer": evidence["value"], "fact": evidence},
+            **{"quiz_id": n // QUIZ_LENGTH + 1, "position": n % QUIZ_LENGTH + 1, "key": str(n), "content": content},
+            **{name: content[name] for name in ("text", "answer", "fact")},
             **{"wording": "model" if random.random() < 0.95 else "fallback", "asked_at": at, "closed_at": at},
         }
 
@@ -152,6 +156,22 @@ def _play(connection: Connection, random: Random, facts: list[Row], players: lis
     _insert(connection, questions, map(question, range(count)))
     _insert(connection, attempts, map(attempt, range(count)))
     _insert(connection, appeals, ({"attempt_id": n + 1} for n in range(0, count, 100)))
+
+
+def _quiz_question(fact: Row, number: int) -> QuizQuestion:
+    evidence, text = Evidence(**fact["evidence"]), _WORDS["en"][0].format_map(fact["evidence"])
+    return QuizQuestion(
+        text=text,
+        standalone=text,
+        fact=evidence,
+        asks="value",
+        about=fact["about"],
+        name=evidence.subject,
+        property=number,
+        answer=evidence.value,
+        truths=(Truth(form="name", names=(evidence.value,)),),
+        mentions=Mentions(subject=Referent(entity=fact["about"], category="unknown")),
+    )
 
 
 def _oversee(connection: Connection, random: Random, facts: list[Row], size: int) -> None:

@@ -8,6 +8,7 @@ from time import perf_counter
 
 from benchmarks.interfaces.inputs import Inputs
 from benchmarks.rig import rigged
+from bot.conversation.words import WORDS
 from bot.store import people
 from bot.store.people import Role, Sender
 from tests.bot_api import Chatter
@@ -36,8 +37,12 @@ async def _timed(action: Callable[[], Awaitable[object]]) -> float:
 
 
 def _actions(person: Chatter, in_group: Chatter, inputs: Inputs) -> Iterator[Action]:
+    async def succeed(chatter: Chatter, text: str) -> None:
+        if (await chatter.ask(text, PATIENCE_SECONDS)).get("text") in (words.apology for words in WORDS.values()):
+            raise RuntimeError(f"The bot failed at {text}")
+
     def says(text: str, name: str = "", chatter: Chatter = person) -> Action:
-        return name or text, partial(chatter.ask, text, PATIENCE_SECONDS)
+        return name or text, partial(succeed, chatter, text)
 
     yield from map(says, ("/start", "/help", "/new"))
     yield says(inputs.questions[0], "the first question")

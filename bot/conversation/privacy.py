@@ -2,14 +2,16 @@
 
 import gzip
 import io
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from bot.conversation.call import Call, Handler
-from bot.conversation.messages import Document, Response
+from bot.conversation.messages import Document, Message, Response
 from bot.oversight import standing
 from bot.store import people
-from bot.store.schema import now
+from bot.store.schema import now, turns
 from engine.dialogue import Choice, Language
 
 TIME_TO_CONFIRM = timedelta(minutes=10)
@@ -82,19 +84,38 @@ def _export(call: Call) -> str | Response:
 def _forget(call: Call) -> str | Response:
     from bot.oversight.erasure import forget
 
-    account, words = call.message.sender.account, _WORDS[call.language]
-    person_id, held = people.find(call.connection, account), standing.of(call.connection, account)
+    words, person_id = _WORDS[call.language], people.find(call.connection, call.message.sender.account)
     if call.message.in_group or person_id is None:
         return words.in_private if call.message.in_group else words.nothing
-    answer = call.argument.casefold()
-    if answer == "yes" and held and held.confirm_by and held.confirm_by > now():
+    if _confirmed_by(call.connection, call.message, call.argument):
         forget(call.connection, person_id)
         return words.erased
+    answer = call.argument.casefold()
     standing.change(call.connection, person_id, confirm_by=None if answer == "no" else now() + TIME_TO_CONFIRM)
     if answer == "no":
         return words.kept
     buttons = Choice(label=words.yes, message="/forget yes"), Choice(label=words.no, message="/forget no")
     return Response(words.confirm, buttons=buttons)
+
+
+def erase_ahead(connection: Connection, message: Message, answer: str) -> bool:
+    """A batch of a confirmed erasure, so that a long log holds up nobody else. False once only the last step is left.
+
+    Today's turns wait for that step, which counts them against the allowance.
+    """
+    from bot.oversight.erasure import erase_turns
+
+    person_id, midnight = _confirmed_by(connection, message, answer), datetime.combine(now(), time())
+    if person_id is None:
+        return False
+    standing.change(connection, person_id, confirm_by=now() + TIME_TO_CONFIRM)  # it must not lapse half-way
+    return erase_turns(connection, (turns.c.person_id == person_id) & (turns.c.created_at < midnight))
+
+
+def _confirmed_by(connection: Connection, message: Message, answer: str) -> int | None:
+    held = standing.of(connection, message.sender.account)
+    is_yes = answer.casefold() == "yes" and not message.in_group
+    return held.id if is_yes and held and held.confirm_by and held.confirm_by > now() else None
 
 
 HANDLERS: dict[str, Handler] = {"export": _export, "forget": _forget}

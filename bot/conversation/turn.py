@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection
 
-from bot.conversation import commands, gate
+from bot.conversation import commands, gate, privacy
 from bot.conversation.commands import Command
 from bot.conversation.messages import FrontEnd, Message, Response
 from bot.conversation.words import WORDS
@@ -40,7 +40,7 @@ async def take_turn(
     front_end: FrontEnd,
     history: Sequence[Exchange] | None = None,
 ) -> Response:
-    """`history` stands in for the stored one. Nothing is written until the response is ready, so a retry is safe."""
+    """`history` stands in for the stored one. Nothing is stored until the response is ready, so a retry is safe."""
     match await read(database, _understand, message, history):
         case str(refusal):
             return await write(database, _deliver, front_end, Response(refusal))
@@ -54,6 +54,13 @@ async def take_turn(
             async with front_end.waiting():
                 posed = await answerer.pose(opening.request)
             response = await write(database, _start_quiz, message, front_end, opening, posed)
+        case Command(name="export" | "anki") as command:  # long work, which must not hold up others' writes
+            response = await read(database, commands.run, command, message, front_end)
+            return await write(database, _respond, message, front_end, response)
+        case Command(name="forget") as command:
+            while await write(database, privacy.erase_ahead, message, command.argument):
+                pass
+            return await write(database, _obey, message, front_end, command)
         case Command() as command:
             if command.name not in commands.ADVANCING:
                 return await write(database, _obey, message, front_end, command)

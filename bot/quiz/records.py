@@ -53,8 +53,8 @@ def export_to_anki(call: Call) -> str | Response:
     connection, words = call.connection, QUIZ_WORDS[call.language]
     if call.message.in_group:
         return words.only_in_private
-    person = people.meet(connection, call.message.sender)
-    theirs = attempts.c.person_id == person, questions.c.closed_at.is_not(None)
+    person = people.find(connection, call.message.sender.account)
+    theirs = attempts.c.person_id.in_([person]), questions.c.closed_at.is_not(None)
     latest = select(func.max(questions.c.id)).join_from(attempts, questions).where(*theirs).group_by(questions.c.key)
     found = (
         select(questions.c.content).where(questions.c.id.in_(latest.correlate(None))).order_by(questions.c.id.desc())

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from datetime import timedelta
 from pathlib import Path
@@ -82,6 +83,18 @@ async def test_forgetting_waits_for_a_yes_in_private(site):
     await site.say("/forget yes")
     assert len(site.rows(turns)) == 1
     await site.say("/forget yes")
+    assert site.rows(turns) == []
+
+
+async def test_a_long_log_is_erased_in_steps_between_which_others_are_served(site, monkeypatch):
+    monkeypatch.setattr(erasure, "BATCH", 1)
+    for _ in range(40):
+        site.log(at=now() - timedelta(days=2))
+    await site.say("/forget")
+    forgetting = asyncio.create_task(site.say("/forget yes"))
+    await site.say("/help", who=2)
+    assert not forgetting.done()
+    assert (await forgetting).text.startswith("Your data is erased")
     assert site.rows(turns) == []
 
 
