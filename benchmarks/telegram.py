@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.telegram.words import NOTICES
 from tests.bot_api import TOKEN, BotApi, Chatter
 
 MESSAGES = (
@@ -69,6 +70,8 @@ async def _converse(owner: Chatter, messages: Sequence[str]) -> None:
         await asyncio.sleep(PAUSE_SECONDS)
         start = time.perf_counter()
         reply = await owner.ask(message, PATIENCE_SECONDS)
+        if reply["text"] in (notices.not_ready for notices in NOTICES.values()):
+            reply = await owner.next_after(reply, PATIENCE_SECONDS)
         print(f"{time.perf_counter() - start:6.2f} s  {message}\n       →  {reply['text']}", flush=True)
 
 

@@ -56,6 +56,11 @@ class Chatter:
         await eventually(lambda: len(self.chat.from_bot) > before, patience)
         return self.chat.from_bot[before]
 
+    async def next_after(self, message: JsonObject, patience: float = PATIENCE_SECONDS) -> JsonObject:
+        seen = self.chat.from_bot.index(message) + 1
+        await eventually(lambda: len(self.chat.from_bot) > seen, patience)
+        return self.chat.from_bot[seen]
+
     async def type_inline(self, text: str) -> list[str]:
         """`@bot text`. Returns the message that each result would send."""
         query_id = uuid4().hex
