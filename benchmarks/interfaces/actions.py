@@ -38,7 +38,7 @@ async def _timed(action: Callable[[], Awaitable[object]]) -> float:
 
 def _actions(person: Chatter, in_group: Chatter, inputs: Inputs) -> Iterator[Action]:
     async def succeed(chatter: Chatter, text: str) -> None:
-        if (await chatter.ask(text, PATIENCE_SECONDS)).get("text") in (words.apology for words in WORDS.values()):
+        if (await chatter.ask(text, PATIENCE_SECONDS)).get("text") in {words.apology for words in WORDS.values()}:
             raise RuntimeError(f"The bot failed at {text}")
 
     def says(text: str, name: str = "", chatter: Chatter = person) -> Action:
