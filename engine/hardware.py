@@ -35,8 +35,10 @@ def detect_hardware() -> Hardware:
 def _may_have_gpu() -> bool:
     """Importing torch to ask would cost two seconds and some hundreds of MB."""
     build = version("torch").partition("+")[2]
-    if build == "cpu" or build.startswith("rocm"):
-        return build != "cpu"
+    if build == "cpu":
+        return False
+    if build.startswith("rocm"):
+        return True
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
